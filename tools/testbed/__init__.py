@@ -1,0 +1,1 @@
+"""Real Kubernetes programs, installed on demand, and control planes made of them."""
