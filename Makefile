@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+# Marks of finished installs. Rendering needs none of the development tools.
+INSTALLED := .venv/.installed
+INSTALLED_DEV := .venv/.installed-dev
+
+.PHONY: render out lint test schemas
+
+# Recipes are silent and set-up talks on standard error, so `make render | kubectl apply -f -` works.
+render: $(INSTALLED)
+	@$(BIN)/genmanifests render config.yaml
+
+out: $(INSTALLED)
+	$(BIN)/genmanifests render config.yaml --out out
+
+lint: $(INSTALLED_DEV)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+# A file's tests stay on one worker, because they share servers.
+test: lint
+	$(BIN)/pytest -n 2 --dist loadfile
+
+schemas: $(INSTALLED_DEV)
+	$(BIN)/python -m tools.pack_schemas
+
+# The target is pip, not python: a venv that failed for lack of python3-venv has only the latter.
+$(BIN)/pip:
+	@$(PYTHON) -m venv .venv >&2
+
+$(INSTALLED): pyproject.toml | $(BIN)/pip
+	@echo "Installing genmanifests into .venv" >&2
+	@$(BIN)/pip install --quiet --disable-pip-version-check --editable . >&2
+	@touch $@
+
+$(INSTALLED_DEV): pyproject.toml | $(BIN)/pip
+	@echo "Installing genmanifests and its development tools into .venv" >&2
+	@$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]' >&2
+	@touch $(INSTALLED) $@
