@@ -16,7 +16,6 @@ def allowed_values(
     below = max((at for at in seen if at <= minor), default=min(seen))
     above = min((at for at in seen if at >= minor), default=max(seen))
     values = {*seen[below], *seen[above]}
-    values |= {value for value, last in corrections["enumHadValues"].get(path, {}).items() if minor <= last}
     gained = {
         value for value, since in corrections["enumGainedValues"].get(path, {}).items() if minor >= since
     }

@@ -31,8 +31,8 @@ class Corrections(TypedDict):
     betasOnByDefault: list[str]
     notRequired: list[str]
     enumNotEnforced: list[str]
-    enumHadValues: dict[str, dict[str, int]]
     enumGainedValues: dict[str, dict[str, int]]
+    kubeletFlagTypes: dict[str, str]
 
 
 class Observation(TypedDict):

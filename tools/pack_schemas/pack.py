@@ -41,9 +41,7 @@ def pack(cache: Path) -> dict[str, str]:
         "kubernetes.json": dumps(kubernetes),
         "components.json": dumps(pack_components(components["kinds"], Span(span.oldest, described))),
         "feature-gates.json": dumps(_gates(inputs.read("feature-gates.json")["gates"])),
-        "kubelet-flags.json": dumps(
-            pack_flags(flags, span.oldest) if flags else {"newest": "1.34", "flags": {}}
-        ),
+        "kubelet-flags.json": dumps(pack_flags(flags, span.oldest, corrections["kubeletFlagTypes"])),
         "NOTICE": notice(sources, observed, components["_about"]["caveat"]),
     }
 

@@ -36,3 +36,13 @@ class Span:
                 runs.append((minor, minor))
         variants = [by_minor[first] | self.bounds(first, last) for first, last in runs]
         return variants[0] if len(variants) == 1 else {"x-variants": variants}
+
+
+def at_minor(folded: Schema, minor: int) -> Schema | None:
+    """The variant that holds in `minor`, if any does."""
+    variants: list[Schema] = folded.get("x-variants", [folded])
+    for variant in variants:
+        first, last = (int(variant.get(key, version(minor)).split(".")[1]) for key in ("x-since", "x-until"))
+        if first <= minor <= last:
+            return variant
+    return None
