@@ -32,7 +32,7 @@ ROOT = Path(__file__).parents[2]
     type=int,
     multiple=True,
     metavar="MINOR",
-    help="Afterwards, exit 1 if this minor's server accepts what our required fields or enums refuse. Repeats.",
+    help="Then exit 1 if this minor's server accepts what our required fields or enums refuse. Repeats.",
 )
 def main(check: bool, to_observe: tuple[int, ...], to_probe: tuple[int, ...]) -> None:
     """Rebuild schemas/ from upstream's definitions and the files in tools/pack_schemas/data/."""

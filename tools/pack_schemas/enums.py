@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from tools.pack_schemas.inputs import Corrections, Observation, matches
+from tools.pack_schemas.inputs import Corrections, Observation
 from tools.pack_schemas.ranges import Schema
 
 
@@ -11,7 +11,7 @@ def allowed_values(
 ) -> Schema:
     """`enum`, `x-known` where no server has confirmed the list, or nothing. Errs towards more values."""
     seen = {at: facts["enums"][path] for at, facts in observed.items() if path in facts["enums"]}
-    if not seen or matches(path, corrections["enumNotEnforced"]):
+    if not seen or minor < corrections["enumEnforcedSince"].get(path, 0):
         return {}
     below = max((at for at in seen if at <= minor), default=min(seen))
     above = min((at for at in seen if at >= minor), default=max(seen))

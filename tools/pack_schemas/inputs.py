@@ -30,7 +30,7 @@ class Corrections(TypedDict):
     servedUntil: dict[str, int]
     betasOnByDefault: list[str]
     notRequired: list[str]
-    enumNotEnforced: list[str]
+    enumEnforcedSince: dict[str, int]
     enumGainedValues: dict[str, dict[str, int]]
     kubeletFlagTypes: dict[str, str]
 

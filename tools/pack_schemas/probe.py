@@ -42,6 +42,8 @@ def probe(packed: Schema, minor: int) -> Findings:
                 for rule, value in _violations(schema):
                     refused = _dry_run(server, _replaced(sample, steps, value)).status >= 400
                     (findings.enforced if refused else findings.not_enforced).add(f"{rule} {path}")
+    # Older servers skip the pod template of a StatefulSet, and then refuse each of its pods.
+    findings.not_enforced -= findings.enforced
     return findings
 
 
