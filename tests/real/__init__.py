@@ -1,0 +1,1 @@
+"""Tests in which real Kubernetes programs judge what the command line prints."""

@@ -1,0 +1,70 @@
+"""The examples apply to an empty API server, in one pass."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+import pytest
+
+from tests.real.product import EXAMPLES, genmanifests, rendered_objects
+from tools.testbed.control_plane import ControlPlane
+
+EXAMPLE = EXAMPLES / "config.yaml"
+
+
+def created(kubectl_output: str) -> list[str]:
+    """`daemonset.apps/x created` as `daemonset/x`, for each such line."""
+    names = [line.split()[0] for line in kubectl_output.splitlines() if line.endswith(" created")]
+    return sorted(f"{kind.partition('.')[0]}/{name}" for kind, name in (n.split("/", 1) for n in names))
+
+
+def everything_in(config: Path) -> list[str]:
+    return sorted(key.lower() for key in rendered_objects(config))
+
+
+def test_the_example_applies_through_a_pipe(start_control_plane: Callable[..., ControlPlane]) -> None:
+    plane = start_control_plane(34)
+
+    result = plane.kubectl("apply", "--validate=strict", "-f", "-", input=genmanifests("render", EXAMPLE))
+
+    assert created(result.stdout) == everything_in(EXAMPLE)
+    assert {"daemonset/kube-proxy", "deployment/fake-kubelet", "node/simulated-zone-c-1"} <= set(
+        created(result.stdout)
+    )
+    assert result.stderr == ""
+
+
+@pytest.mark.parametrize(("flag", "folder"), [("-f", "manifests"), ("-k", ".")])
+def test_the_examples_tree_applies(
+    start_control_plane: Callable[..., ControlPlane], tmp_path: Path, flag: str, folder: str
+) -> None:
+    plane = start_control_plane(34)
+    genmanifests("render", EXAMPLE, "--out", tmp_path / "out")
+
+    result = plane.kubectl("apply", "--validate=strict", flag, tmp_path / "out" / folder)
+
+    assert created(result.stdout) == everything_in(EXAMPLE)
+    assert result.stderr == ""
+
+
+def test_the_json_list_is_the_same_to_kubectl_as_the_yaml(control_plane: ControlPlane) -> None:
+    def as_read(*options: str) -> object:
+        manifests = genmanifests("render", EXAMPLE, *options)
+        dry_run = ["create", "--dry-run=client", "--validate=false", "-o", "jsonpath={@}{'\\n'}", "-f", "-"]
+        return [
+            json.loads(line) for line in control_plane.kubectl(*dry_run, input=manifests).stdout.splitlines()
+        ]
+
+    assert as_read("--format", "json") == as_read() != []
+
+
+def test_the_example_for_1_16_applies_to_the_oldest_server(
+    start_control_plane: Callable[..., ControlPlane],
+) -> None:
+    plane = start_control_plane(17)
+    config = EXAMPLES / "patched-kubelet-1.16.yaml"
+
+    result = plane.kubectl("apply", "--validate=true", "-f", "-", input=genmanifests("render", config))
+
+    assert created(result.stdout) == everything_in(config)
+    assert "daemonset/kube-proxy" in created(result.stdout)
