@@ -1,0 +1,21 @@
+"""What we tell users about their input, and where in their files it applies."""
+
+from gen.diagnostics.diagnostic import Diagnostic, InputError, Note, refusal
+from gen.diagnostics.origin import Origin, Source
+from gen.diagnostics.rules import Rule
+from gen.diagnostics.wording import choices_hint, did_you_mean, listed, nearest, quote
+
+__all__ = [
+    "Diagnostic",
+    "InputError",
+    "Note",
+    "Origin",
+    "Rule",
+    "Source",
+    "choices_hint",
+    "did_you_mean",
+    "listed",
+    "nearest",
+    "quote",
+    "refusal",
+]

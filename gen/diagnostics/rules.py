@@ -1,0 +1,62 @@
+"""What a rule is, and the rules that every stage shares. The others stand beside their checks."""
+
+from typing import Literal, NamedTuple
+
+Severity = Literal["error", "warning"]
+
+
+class Rule(NamedTuple):
+    """A class of mistake. Its id is public: users write it in `checks.ignore`."""
+
+    id: str
+    severity: Severity
+    text: str
+    waivable: bool = True
+
+
+def fatal(rule_id: str, text: str) -> Rule:
+    """A rule that no working cluster breaks, and so cannot be waived."""
+    return Rule(rule_id, "error", text, waivable=False)
+
+
+def error(rule_id: str, text: str) -> Rule:
+    """A rule whose breach is nearly always a mistake. It can be waived."""
+    return Rule(rule_id, "error", text)
+
+
+def warning(rule_id: str, text: str) -> Rule:
+    """A rule whose breach is a mistake in some clusters."""
+    return Rule(rule_id, "warning", text)
+
+
+UNREADABLE_FILE = fatal("unreadable-file", "A file is missing, cannot be opened, or is not UTF-8 or UTF-16.")
+YAML_SYNTAX = fatal("yaml-syntax", "A file is not well-formed YAML or JSON.")
+DUPLICATE_KEY = fatal(
+    "duplicate-key", "A key stands twice in one mapping, so one of its values would be lost."
+)
+OVERRIDDEN_KEY = warning(
+    "overridden-key", "A key stands twice in one mapping of a manifest. kubectl silently keeps the last."
+)
+LIMIT_EXCEEDED = fatal(
+    "limit-exceeded", "The input is larger, deeper or more repetitive than a stated limit."
+)
+UNKNOWN_FIELD = fatal(
+    "unknown-field", "A key is misspelt, misplaced, or does not exist in the version that you target."
+)
+WRONG_TYPE = fatal("wrong-type", "A value is of another type than its field takes.")
+REQUIRED_FIELD = fatal("required-field", "A field that is needed here is missing or empty.")
+INVALID_VALUE = fatal("invalid-value", "A value is not one of its field's choices, or not in its format.")
+INVALID_NAME = fatal("invalid-name", "A name, label or key breaks the syntax that Kubernetes sets for it.")
+OUT_OF_RANGE = fatal("out-of-range", "A number, duration, size or length is outside its field's range.")
+DUPLICATE_ENTRY = fatal("duplicate-entry", "Two entries of a list share what must be unique among them.")
+CONFLICTING_FIELDS = fatal("conflicting-fields", "Fields that are each valid cannot be used together.")
+NEEDS_VERSION = fatal("needs-version", "A setting exists, but not in the version that you target.")
+IGNORED_SETTING = error(
+    "ignored-setting", "The program would start and silently ignore this setting, or silently do nothing."
+)
+TEMPLATE_ERROR = fatal(
+    "template-error", "An addon's template cannot be compiled or run, or its result is not YAML."
+)
+CANNOT_WRITE = fatal(
+    "cannot-write", "The output cannot be written: the disk is full, access is denied, or a pipe was closed."
+)

@@ -1,0 +1,48 @@
+"""Where the pod stands in each kind of workload, and what a pod refers to."""
+
+from collections.abc import Iterator
+
+from gen.field import Field
+
+_TEMPLATE = ("spec", "template")
+POD_PATHS: dict[tuple[str, str], tuple[str, ...]] = {
+    ("", "Pod"): (),
+    ("", "ReplicationController"): _TEMPLATE,
+    ("apps", "DaemonSet"): _TEMPLATE,
+    ("apps", "Deployment"): _TEMPLATE,
+    ("apps", "ReplicaSet"): _TEMPLATE,
+    ("apps", "StatefulSet"): _TEMPLATE,
+    ("batch", "Job"): _TEMPLATE,
+    ("batch", "CronJob"): ("spec", "jobTemplate", *_TEMPLATE),
+}
+REQUIRED_NODE_TERMS = (
+    "affinity",
+    "nodeAffinity",
+    "requiredDuringSchedulingIgnoredDuringExecution",
+    "nodeSelectorTerms",
+)
+
+
+def containers(pod_spec: Field) -> list[Field]:
+    return [*pod_spec["initContainers"], *pod_spec["containers"]]
+
+
+def data_references(pod_spec: Field) -> Iterator[tuple[str, Field, Field]]:
+    """Each ConfigMap and Secret that a pod reads: its kind, the field with its name, and the reference."""
+    references = []
+    for volume in pod_spec["volumes"]:
+        references.append(("ConfigMap", "name", volume["configMap"]))
+        references.append(("Secret", "secretName", volume["secret"]))
+        for source in volume["projected"]["sources"]:
+            references += [("ConfigMap", "name", source["configMap"]), ("Secret", "name", source["secret"])]
+    for container in containers(pod_spec):
+        for source in container["envFrom"]:
+            references += [
+                ("ConfigMap", "name", source["configMapRef"]),
+                ("Secret", "name", source["secretRef"]),
+            ]
+        for variable in container["env"]:
+            source = variable["valueFrom"]
+            references.append(("ConfigMap", "name", source["configMapKeyRef"]))
+            references.append(("Secret", "name", source["secretKeyRef"]))
+    return ((kind, reference[key], reference) for kind, key, reference in references if reference[key].text)

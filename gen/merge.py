@@ -1,0 +1,32 @@
+"""One tree laid over another."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from gen.values import derived
+
+
+def merge(base: Any, over: Any) -> Any:
+    """Maps merge, anything else replaces, and null removes a key."""
+    if not isinstance(over, dict):
+        return over
+    below = base if isinstance(base, dict) else {}
+    later_keys = {key: key for key in over}  # the key, too, is blamed on the layer that wrote it last
+    merged = {later_keys.get(key, key): value for key, value in below.items()}
+    for key, value in over.items():
+        if value is None:
+            merged.pop(key, None)
+        else:
+            merged[key] = merge(below.get(key), value)
+    return derived(merged, over, base)
+
+
+def updated(tree: Any, path: Sequence[str | int], value: Any) -> Any:
+    """A copy of `tree` with `value` at `path`. Mappings on the way are made as needed."""
+    if not path:
+        return value
+    key = path[0]
+    if isinstance(key, int):
+        return derived([*tree[:key], updated(tree[key], path[1:], value), *tree[key + 1 :]], tree)
+    mapping = tree if isinstance(tree, dict) else {}
+    return derived({**mapping, key: updated(mapping.get(key), path[1:], value)}, tree)

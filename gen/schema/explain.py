@@ -1,0 +1,209 @@
+"""jsonschema's verdict on a value, in our own words and at the user's line."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import jsonschema
+from jsonschema.exceptions import ValidationError
+
+from gen.diagnostics import Diagnostic, choices_hint, did_you_mean, listed, nearest, quote, rules
+from gen.field import Field
+from gen.schema.formats import FORMATS
+from gen.schema.schema import Node, Schema, types_of
+
+_TYPES = {
+    "object": "a mapping",
+    "array": "a list",
+    "string": "a string",
+    "integer": "a whole number",
+    "number": "a number",
+    "boolean": "true or false",
+}
+_BOUNDS = {
+    "minimum": "must be at least {}",
+    "maximum": "must be at most {}",
+    "exclusiveMinimum": "must be above {}",
+    "exclusiveMaximum": "must be below {}",
+    "multipleOf": "must be a multiple of {}",
+    "minLength": "must have at least {} characters",
+    "maxLength": "must have at most {} characters",
+    "minItems": "must have at least {} items",
+    "maxItems": "must have at most {} items",
+    "minProperties": "must have at least {} keys",
+    "maxProperties": "must have at most {} keys",
+}
+_MOST_SUGGESTIONS = 200  # each is a search, and a file can hold a million unknown keys
+
+
+def _pattern(validator: Any, pattern: str, instance: Any, schema: Node) -> Iterator[ValidationError]:
+    """As everywhere but in Python, `$` does not match before a final line break."""
+    try:
+        if isinstance(instance, str) and not re.search(re.sub(r"(?<!\\)\$$", r"\\Z", pattern), instance):
+            yield ValidationError("pattern")
+    except re.error:  # syntax that only Go and the fast validator know
+        if not Schema({"pattern": pattern}).accepts(instance):
+            yield ValidationError("pattern")
+
+
+_FORMATS = jsonschema.FormatChecker(formats=())
+for _name, _format in FORMATS.items():
+    _FORMATS.checks(_name)(_format.accepts)
+_Validator = jsonschema.validators.extend(jsonschema.Draft202012Validator, {"pattern": _pattern})  # type: ignore[no-untyped-call]
+
+
+def explain(schema: Schema, root: Field) -> list[Diagnostic]:
+    errors = _Validator(schema.bundled, format_checker=_FORMATS).iter_errors(root.value)
+    explainer = _Explainer(schema, root)
+    found: dict[tuple[str, str], Diagnostic] = {}
+    for error in errors:
+        for diagnostic in explainer.describe(error):
+            # A value of the wrong type is also none of the choices. Once is enough.
+            same = diagnostic.message if error.validator == "required" else str(diagnostic.origin)
+            found.setdefault((diagnostic.path, same), diagnostic)
+    return list(found.values())
+
+
+def schema_problems(schema: Field) -> list[Diagnostic]:
+    """What is wrong with a schema that a user wrote."""
+    checker = jsonschema.FormatChecker(formats=["regex"])
+    errors = jsonschema.Draft202012Validator(_Validator.META_SCHEMA, format_checker=checker).iter_errors(
+        schema.value
+    )
+    fields = {(field := schema.at(*error.absolute_path)).path: field for error in errors}
+    return [
+        field.report(rules.INVALID_VALUE, f"{field.quoted} is not valid JSON Schema here")
+        for field in fields.values()
+    ]
+
+
+class _Explainer:
+    def __init__(self, schema: Schema, root: Field) -> None:
+        self.schema = schema
+        self.root = root
+        self.suggestions = 0
+
+    def describe(self, error: ValidationError) -> Iterator[Diagnostic]:
+        field, keyword = self.root.at(*error.absolute_path), str(error.validator)
+        node: Node = dict(error.schema) if isinstance(error.schema, dict) else {}
+        if "propertyNames" in error.absolute_schema_path and isinstance(field.value, dict):
+            field = Field(error.instance, field, str(error.instance))
+        if keyword == "additionalProperties":
+            yield from self._unknown_keys(field, node, list(error.absolute_path))
+        elif keyword == "required":
+            yield from _missing_keys(field, node)
+        elif keyword in ("anyOf", "oneOf"):
+            yield from self._alternatives(field, error, node[keyword])
+        else:
+            yield _bad_value(field, node, keyword)
+
+    def _alternatives(
+        self, field: Field, error: ValidationError, branches: list[Node]
+    ) -> Iterator[Diagnostic]:
+        """The faults under the one alternative that is of the value's type."""
+        causes = error.context or []
+        unfit = {
+            cause.relative_schema_path[0] for cause in causes if cause.validator == "type" and not cause.path
+        }
+        fitting = [index for index in range(len(branches)) if index not in unfit]
+        if not fitting:
+            yield _wrong_type(
+                field, [kind for each in branches for kind in types_of(self.schema.resolved(each))]
+            )
+        elif len(fitting) == 1:
+            for cause in causes:
+                if cause.relative_schema_path[0] == fitting[0]:
+                    yield from self.describe(cause)
+        else:
+            count = "none" if causes else "more than one"
+            yield field.report(rules.INVALID_VALUE, f"{field.quoted} fits {count} of the forms allowed here")
+
+    def _unknown_keys(self, field: Field, node: Node, path: list[str | int]) -> Iterator[Diagnostic]:
+        known, patterns = node.get("properties", {}), node.get("patternProperties", ())
+        for name in field.mapping:
+            if name in known or any(re.search(pattern, name) for pattern in patterns):
+                continue
+            key = Field(name, field, name)
+            if name in node.get("x-absent", ()):
+                since, until = node["x-absent"][name]
+                span = " ".join(filter(None, [since and f"from {since}", until and f"up to {until}"]))
+                message = f"{quote(name)} exists only in {self.schema.release or 'releases'} {span}"
+                yield key.report(rules.NEEDS_VERSION, message)
+            else:
+                self.suggestions += 1
+                hint = self._key_hint(name, node, path) if self.suggestions <= _MOST_SUGGESTIONS else ""
+                yield key.report(
+                    rules.UNKNOWN_FIELD, f"unknown {node.get('x-key-noun', 'key')} {key.quoted}", hint
+                )
+
+    def _key_hint(self, name: str, node: Node, path: list[str | int]) -> str:
+        known = node.get("properties", {})
+        if name in node.get("x-hints", ()):
+            return str(node["x-hints"][name])
+        if nearest(name, known, cutoff=0.85):
+            return did_you_mean(name, known)
+        for key in known:
+            if name in self.schema.child(node, key).get("properties", ()):
+                return f"it belongs under {key}"
+        holder, above = self.schema.root, ""
+        for depth, step in enumerate(path):
+            if name in self.schema.shaped(holder, "object").get("properties", ()):
+                above = self.root.at(*path[:depth]).path or "the top level"
+            holder = self.schema.child(holder, step)
+        return f"it belongs further out, in {above}" if above else choices_hint(name, known)
+
+
+def _missing_keys(field: Field, node: Node) -> Iterator[Diagnostic]:
+    known = node.get("properties", {})
+    unknown = (
+        [key for key in field.mapping if key not in known]
+        if node.get("additionalProperties") is False
+        else []
+    )
+    for name in node["required"]:
+        # A misspelt key is one mistake, and is reported as unknown.
+        if name not in field.mapping and not nearest(name, unknown[:_MOST_SUGGESTIONS], cutoff=0.85):
+            described = known.get(name)
+            hint = described.get("description", "") if isinstance(described, dict) else ""
+            yield field[name].report(rules.REQUIRED_FIELD, f"{quote(name)} is required", hint)
+
+
+def _wrong_type(field: Field, types: list[str]) -> Diagnostic:
+    wanted = listed(dict.fromkeys(_TYPES[kind] for kind in types if kind in _TYPES), "or") or "null"
+    value, hint = field.value, ""
+    if "string" in types and isinstance(value, int | float):
+        hint = "put it in quotes"
+    elif "array" in types and value is not None:
+        hint = 'start each item with "- ", or put the items in [brackets]'
+    elif "object" in types and isinstance(value, str) and re.search("[:=]", value):
+        hint = 'write "key: value", with a space after the colon'
+    elif "integer" in types and isinstance(value, str) and value.isdecimal():
+        hint = "remove the quotes"
+    return field.report(rules.WRONG_TYPE, f"expected {wanted}, not {field.quoted}", hint)
+
+
+def _bad_value(field: Field, node: Node, keyword: str) -> Diagnostic:
+    title = node.get("title")
+    if keyword == "type":
+        return _wrong_type(field, types_of(node))
+    if keyword in ("enum", "const"):
+        choices = node["enum"] if keyword == "enum" else [node["const"]]
+        hint = node.get("x-hints", {}).get(field.text) or choices_hint(field.value, choices)
+        return field.report(rules.INVALID_VALUE, f"{field.quoted} is not {title or 'a choice here'}", hint)
+    if keyword == "format":
+        known = FORMATS[node["format"]]
+        return field.report(
+            known.rule, f"{field.quoted} is not {known.noun}", known.problem(field.text) or ""
+        )
+    if keyword == "pattern":
+        fault = f"is not {title}" if title else f"does not match {node['pattern']}"
+        return field.report(rules.INVALID_VALUE, f"{field.quoted} {fault}")
+    if keyword in _BOUNDS:
+        empty = keyword in ("minLength", "minItems", "minProperties") and node[keyword] == 1
+        bound = "must not be empty" if empty else _BOUNDS[keyword].format(node[keyword])
+        found = f", not {field.quoted}" if isinstance(field.value, int | float) else ""
+        return field.report(rules.OUT_OF_RANGE, f"it {bound}{found}")
+    if keyword == "uniqueItems":
+        repeat = next((item for item in field if item.value in field.value[: item.key]), field)
+        return repeat.report(rules.DUPLICATE_ENTRY, f"{repeat.quoted} stands twice in the list")
+    return field.report(rules.INVALID_VALUE, f"{field.quoted} is not allowed here (schema keyword {keyword})")

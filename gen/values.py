@@ -1,0 +1,92 @@
+"""JSON values that remember where they were typed.
+
+They are subclasses of the built-in types, so they pass through templates and merges as themselves.
+Booleans and null cannot be subclassed; their key's origin stands in. Values of our own making are
+plain. Trees share subtrees, so nothing changes one in place.
+"""
+
+import json
+from typing import Any, TypeVar, cast
+
+from gen.diagnostics import Origin
+
+_T = TypeVar("_T")
+
+
+class Text(str):
+    __slots__ = ("origin",)
+    origin: Origin | None
+
+
+class Unquoted(Text):
+    """A scalar as typed, whose type a schema has yet to decide."""
+
+    __slots__ = ()
+
+
+class Embedded(Text):
+    """YAML text that we wrote, with the documents it was written from and so with their origins."""
+
+    __slots__ = ("documents",)
+    documents: list[Any]
+
+
+class Integer(int):
+    origin: Origin | None
+
+
+class Real(float):
+    __slots__ = ("origin",)
+    origin: Origin | None
+
+
+class Map(dict[str, Any]):
+    __slots__ = ("origin",)
+    origin: Origin | None
+
+
+class Record(Map):
+    """A mapping that knows which keys its schema declares, so that unset can be told from misspelt."""
+
+    __slots__ = ("declared",)
+    declared: frozenset[str]
+
+
+class Seq(list[Any]):
+    __slots__ = ("origin",)
+    origin: Origin | None
+
+
+_LOCATED: dict[type, type] = {str: Text, int: Integer, float: Real, dict: Map, list: Seq}
+
+
+def origin_of(value: object) -> Origin | None:
+    return getattr(value, "origin", None)
+
+
+def located(value: _T, origin: Origin | None) -> _T:
+    """`value` with an origin, if it can carry one and has none of its own."""
+    kind = _LOCATED.get(type(value))
+    if kind is None or origin is None:
+        return value
+    result = kind(value)
+    result.origin = origin
+    return cast(_T, result)
+
+
+def derived(value: _T, *sources: object) -> _T:
+    """`value`, placed where the first of the values that it was worked out from was typed."""
+    return located(value, next(filter(None, map(origin_of, sources)), None))
+
+
+def key_in(mapping: dict[str, Any], key: str) -> str:
+    """The mapping's own key object, which knows where it was typed."""
+    return next((own for own in mapping if own == key), key)
+
+
+_encode = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
+
+
+def plain(value: _T) -> _T:
+    """A copy of built-in types only."""
+    return cast(_T, json.loads(_encode(value)))
