@@ -1,0 +1,120 @@
+"""Finds the configuration documents among objects and files, each value with its origin."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from gen.diagnostics import Diagnostic, InputError, Origin, Source
+from gen.diagnostics.rules import INVALID_VALUE
+from gen.field import Document, Field
+from gen.kube.images import parse_image
+from gen.kube.versions import Version, parse_version
+from gen.kube.workloads import containers, data_references
+from gen.manifest import Manifest, NodeFile
+from gen.schema import Schema
+from gen.values import Embedded, origin_of
+from gen.yamlio import Dialect, read_documents
+
+GroupKind = tuple[str, str]
+
+
+class Found(NamedTuple):
+    field: Field
+    group_kind: GroupKind
+    kubernetes: Version
+    readers: Sequence[Manifest] = ()  # the workloads that mount its ConfigMap
+    siblings: Sequence[Field] = ()  # all documents of its file, itself included
+
+    def release(self, program: str) -> Version | None:
+        """The release that reads this: from the tag of an image named like `program`, or the usual label."""
+        for pod in filter(None, (reader.pod for reader in self.readers)):
+            tags = [_tag(each["image"].text, program) for each in containers(pod["spec"])]
+            for text in filter(None, [*tags, pod["metadata"]["labels"]["app.kubernetes.io/version"].text]):
+                try:
+                    return parse_version(text)
+                except ValueError:
+                    continue
+        return None
+
+    def header_and_schema(self, api_version: str, schema: Schema) -> list[Diagnostic]:
+        """The faults that come before any other rule, which may then trust the types."""
+        header = self.field["apiVersion"]
+        if header.value != api_version:
+            return [header.report(INVALID_VALUE, f"{header.quoted} is not read", f"use {api_version}")]
+        return schema.check(self.field)
+
+
+def _tag(image: str, program: str) -> str:
+    try:
+        parsed = parse_image(image)
+    except ValueError:
+        return ""
+    return parsed.tag if program in parsed.repository.rpartition("/")[2] else ""
+
+
+def find_documents(
+    manifests: Sequence[Manifest],
+    node_files: Sequence[NodeFile],
+    version: Version,
+    kinds: Collection[GroupKind],
+    problems: list[Diagnostic],
+) -> Iterator[Found]:
+    """Adds to `problems` the texts that should hold such a document and do not parse."""
+    names = "|".join(re.escape(kind) for _, kind in kinds)
+    mention = re.compile(rf"""(?:^|[{{,])\s*["']?kind["']?\s*:\s*["']?(?:{names})\b""", re.MULTILINE)
+
+    def found_in(text: Field, readers: Sequence[Manifest] = ()) -> Iterator[Found]:
+        documents = _documents(text, problems) if mention.search(text.text) else []
+        for document in documents:
+            group_kind = document["apiVersion"].text.rpartition("/")[0], document["kind"].text
+            if group_kind in kinds:
+                yield Found(document, group_kind, version, readers, documents)
+
+    readers = _readers(manifests)
+    for manifest in manifests:
+        if manifest.group_kind in kinds:
+            yield Found(manifest.field, manifest.group_kind, version)
+        elif manifest.group_kind == ("", "ConfigMap"):
+            for _, text in manifest.field["data"].items():
+                yield from found_in(text, readers.get(manifest.identity[2:], ()))
+    for file in node_files:
+        yield from found_in(Document(file.text, f"{file.path} of the pool {file.pool}", file.cause))
+
+
+def _readers(manifests: Sequence[Manifest]) -> dict[tuple[str, str], list[Manifest]]:
+    readers: dict[tuple[str, str], list[Manifest]] = {}
+    for manifest in manifests:
+        for kind, name, _ in data_references(manifest.pod["spec"]) if manifest.pod else ():
+            if kind == "ConfigMap":
+                readers.setdefault((manifest.identity.namespace, name.text), []).append(manifest)
+    return readers
+
+
+def _documents(text: Field, problems: list[Diagnostic]) -> list[Field]:
+    try:
+        values = text.value.documents if isinstance(text.value, Embedded) else list(_parse(text))
+    except InputError as error:
+        problems += [
+            text.report(found.rule, found.message, found.hint)._replace(origin=found.origin)
+            for found in error.diagnostics
+        ]
+        return []
+    if isinstance(text, Document):
+        return [Document(value, text.subject, text.fallback) for value in values]
+    return [Field(value, text.parent, text.key) for value in values]
+
+
+def _parse(text: Field) -> Iterator[object]:
+    """A literal block keeps its lines, so places in it are places in the file. Others have only their start."""
+    start, fallback = origin_of(text.value), text.origin
+    is_block = start is not None and start.source.line(start.line)[start.column - 1 :].startswith("|")
+    lines = text.text.split("\n")
+
+    def locate(line: int, column: int, length: int) -> Origin | None:
+        if start is None or not is_block or line >= len(lines):
+            return fallback
+        number = start.line + 1 + line
+        indent = max(0, len(start.source.line(number)) - len(lines[line]))
+        return Origin(start.source, number, indent + column + 1, length)
+
+    return read_documents(Source("", text.text), Dialect.KUBECTL, locate=locate)

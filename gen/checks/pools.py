@@ -1,0 +1,54 @@
+"""Node pools, as the config describes them."""
+
+from collections.abc import Iterator
+
+from gen.config import Config, Pool
+from gen.diagnostics import Diagnostic, quote
+from gen.diagnostics.rules import CONFLICTING_FIELDS, DUPLICATE_ENTRY, INVALID_NAME, fatal
+from gen.kube.names import kubelet_may_set
+from gen.manifest import FAKE_LABEL, POOL_LABEL
+
+RESTRICTED_LABEL = fatal(
+    "restricted-label",
+    "A kubelet exits when --node-labels holds a label under kubernetes.io or k8s.io, but for those under "
+    "node.kubernetes.io and kubelet.kubernetes.io and a few well-known ones.",
+)
+
+_ONLY_REAL = ("kubelet", "extendedResourcesVia")
+_ONLY_FAKE = ("zones", "capacity", "annotations", "nodeInfo")
+
+
+def check_pools(config: Config) -> Iterator[Diagnostic]:
+    for pool in config.pools:
+        yield from _misplaced_settings(pool)
+        yield from _labels(pool)
+        yield from _repeated_taints(pool)
+
+
+def _misplaced_settings(pool: Pool) -> Iterator[Diagnostic]:
+    for key in _ONLY_REAL if pool.fake else _ONLY_FAKE:
+        if pool.field[key].is_set:
+            message = "a fake pool has no kubelet" if pool.fake else "only a fake pool takes this"
+            hint = "remove it" if pool.fake else "remove it, or set fake: true"
+            yield pool.field[key].as_key.report(CONFLICTING_FIELDS, message, hint)
+
+
+def _labels(pool: Pool) -> Iterator[Diagnostic]:
+    for key, label in pool.field["labels"].items():
+        if key in (POOL_LABEL, FAKE_LABEL):
+            yield label.as_key.report(INVALID_NAME, f"genmanifests sets {key} itself")
+        elif not pool.fake and not kubelet_may_set(key):
+            command = f"kubectl label nodes -l {POOL_LABEL}={pool.name} {key}={label.text}"
+            hint = f"use a label under your own domain, or set it once the nodes have joined:\n{command}"
+            yield label.as_key.report(
+                RESTRICTED_LABEL, f"the kubelet would not start with the label {quote(key)}", hint
+            )
+
+
+def _repeated_taints(pool: Pool) -> Iterator[Diagnostic]:
+    first: dict[tuple[str, str], int] = {}
+    for index, taint in enumerate(pool.own_taints):
+        if (earlier := first.setdefault((taint.key, taint.effect), index)) != index:
+            note = pool.field["taints"][earlier].note("the first is here")
+            message = f"a Node can have only one {taint.effect} taint with the key {quote(taint.key)}"
+            yield pool.field["taints"][index].report(DUPLICATE_ENTRY, message, "", note)

@@ -1,0 +1,34 @@
+"""The command line. Commands import what they need when they run, so that each starts quickly."""
+
+import gc
+
+import click
+
+from gen import __version__
+from gen.cli import learn, render
+
+_EXAMPLES = """\b
+Examples:
+  genmanifests init > config.yaml
+  genmanifests render config.yaml | kubectl apply -f -
+  genmanifests render config.yaml --out rendered
+  genmanifests explain addons.kube-proxy.mode
+
+Exit codes: 0 fine; 1 differences found; 2 an error in the input or the call.
+"""
+
+
+@click.group(
+    epilog=_EXAMPLES, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
+@click.version_option(__version__, message="genmanifests %(version)s")
+def main() -> None:
+    """Turn one typed config into a Kubernetes cluster's addons, checked offline."""
+    # Our trees hold no cycles, and at the default threshold collection takes a third of a large render.
+    gc.set_threshold(200_000, 20, 20)
+
+
+for _module in (render, learn):
+    for _command in vars(_module).values():
+        if isinstance(_command, click.Command):
+            main.add_command(_command)

@@ -1,0 +1,98 @@
+"""Streams and exit codes: the result on standard output, all or nothing, and the rest on standard error."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from traceback import clear_frames
+from types import TracebackType
+from typing import Self, TypeVar
+
+from gen import report
+from gen.diagnostics import Diagnostic, InputError, refusal
+from gen.diagnostics.rules import CANNOT_WRITE, LIMIT_EXCEEDED
+
+DIFFERENCES = 1
+REFUSED = 2
+
+_T = TypeVar("_T")
+
+
+class Console:
+    """Wraps a command's work. On the way out it prints the diagnostics and sets the exit code."""
+
+    def __init__(self, diagnostics: str = "text", strict: bool = False) -> None:
+        self._style = diagnostics
+        self._strict = strict
+        self._found: list[Diagnostic] = []
+        self._remarks: list[str] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
+        if isinstance(error, MemoryError):
+            clear_frames(traceback)  # they hold the memory
+            error = refusal(LIMIT_EXCEEDED, "there is not enough memory for this input")
+        if isinstance(error, InputError):
+            self._found += error.diagnostics
+            self._remarks = []
+        self._print_diagnostics()
+        if isinstance(error, InputError):
+            if not any(found.is_error for found in self._found):
+                self._print_remark("--strict makes these warnings fail")
+            sys.exit(REFUSED)
+        for remark in self._remarks:
+            self._print_remark(remark)
+
+    def collect(self, diagnostics: Iterable[Diagnostic]) -> None:
+        self._found += diagnostics
+
+    def gate(self) -> None:
+        """Ends the command if what was collected forbids any output."""
+        if any(self._strict or found.is_error for found in self._found):
+            raise InputError([])
+
+    def remark(self, text: str) -> None:
+        """A line for people, which follows the diagnostics if all goes well."""
+        self._remarks.append(text)
+
+    def result(self, output: str | bytes) -> None:
+        self.gate()
+        data = memoryview(output.encode(errors="surrogateescape") if isinstance(output, str) else output)
+        try:
+            while data:  # a raw stream, as under `python -u`, may take only a part
+                data = data[sys.stdout.buffer.write(data) :]
+            sys.stdout.buffer.flush()
+        except OSError as error:
+            # Python would try to flush the rest again as it exits, and print a traceback.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise refusal(CANNOT_WRITE, f"standard output is incomplete: {error.strerror}") from None
+
+    def progress(self, items: Sequence[_T]) -> Iterator[_T]:
+        """The items, counted off on a terminal."""
+        shown = len(items) > 1 and sys.stderr.isatty()
+        try:
+            for done, item in enumerate(items, 1):
+                if shown:
+                    print(f"\r\x1b[K[{done}/{len(items)}] {item}", end="", file=sys.stderr, flush=True)
+                yield item
+        finally:
+            if shown:
+                print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+    def _print_diagnostics(self) -> None:
+        # Clusters that share a layer each read it, and each find its mistakes.
+        unique = {(found.rule.id, str(found.origin), report.headline(found)): found for found in self._found}
+        found = report.in_file_order(unique.values())
+        if self._style == "json":
+            sys.stderr.write(report.as_json(found))
+        elif self._style == "github":
+            sys.stderr.write(report.as_github(found))
+        else:
+            sys.stderr.write(
+                report.as_text(found, colour=sys.stderr.isatty() and not os.environ.get("NO_COLOR"))
+            )
+
+    def _print_remark(self, text: str) -> None:
+        if self._style != "json":
+            print(f"genmanifests: {text}", file=sys.stderr)

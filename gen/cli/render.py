@@ -1,0 +1,159 @@
+"""The commands that print or write a render."""
+
+from __future__ import annotations
+
+import shlex
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gen.cli import options
+
+if TYPE_CHECKING:
+    from gen.cli.run import Run
+
+
+@click.command(
+    epilog="""\b
+Examples:
+  genmanifests render config.yaml | kubectl apply -f -
+  genmanifests render config.yaml --only kube-proxy --set addons.kube-proxy.mode=ipvs
+  genmanifests render clusters/*.yaml --out rendered
+  genmanifests render clusters/*.yaml --out rendered --check
+"""
+)
+@click.argument("configs", metavar="CONFIG...", nargs=-1, required=True, type=options.FILE)
+@click.option(
+    "--out",
+    type=click.Path(readable=False),
+    metavar="DIR",
+    help="Write a tree; one folder a cluster for several configs.",
+)
+@click.option("--check", is_flag=True, help="Write nothing, and print how the tree at --out differs.")
+@options.only
+@options.output_format
+@options.config_options
+def render(
+    configs: tuple[str, ...],
+    out: str | None,
+    check: bool,
+    only: tuple[str, ...],
+    output_format: str,
+    **shared: Any,
+) -> None:
+    """Print a cluster's objects, or write them as a tree.
+
+    Nothing is printed or written unless every check passes. A CONFIG of - is standard input.
+    """
+    from gen.cli.run import Run
+
+    if out is None and (check or len(configs) > 1):
+        raise click.UsageError(f"{'--check needs' if check else 'several configs need'} --out DIR")
+    if out is not None and (only or output_format != "yaml"):
+        raise click.UsageError("a tree is always whole and in YAML: --out takes neither --only nor --format")
+    if out in ("", "-"):
+        raise click.UsageError("--out takes a folder; leave it out to print")
+    with Run(**shared) as run:
+        if out is None:
+            _print_objects(run, configs[0], only, output_format)
+        else:
+            _render_tree(run, configs, Path(out), check)
+
+
+def _print_objects(run: Run, config: str, only: tuple[str, ...], output_format: str) -> None:
+    from gen.cli.run import only_addons
+    from gen.diagnostics import listed
+    from gen.output.streams import objects_as
+
+    cluster = run.render(config)
+    manifests = only_addons(cluster, only)
+    run.result(objects_as(output_format, manifests))
+    if not manifests:
+        run.remark("there are no API objects to print")
+    if pools := dict.fromkeys(file.pool for file in cluster.node_files):
+        command = f"genmanifests node-files {shlex.quote(config)} POOL"
+        run.remark(f"the node files of {listed(pools)} are not printed: get them with `{command}` or --out")
+
+
+def _render_tree(run: Run, configs: tuple[str, ...], folder: Path, check: bool) -> None:
+    from gen.cli.console import DIFFERENCES
+    from gen.output.disk import compare_tree, write_tree
+    from gen.output.fleet import fleet_tree
+    from gen.output.tree import cluster_tree, unified_diff
+
+    clusters = run.render_each(configs)
+    tree = fleet_tree((each.config, cluster_tree(each.manifests, each.node_files)) for each in clusters)
+    if check:
+        plan = compare_tree(folder, tree)
+        run.result("".join(unified_diff(plan)))
+        if plan.files or plan.indexes:
+            run.remark(f"{folder} is out of date: run the same command without --check")
+            sys.exit(DIFFERENCES)
+        return
+    changes = write_tree(folder, tree).files
+    removed = sum(change.new is None for change in changes)
+    run.remark(
+        f"{folder}: {len(changes) - removed} written, {removed} removed"
+        if changes
+        else f"{folder} is up to date"
+    )
+
+
+@click.command(
+    "node-files",
+    epilog="""\b
+Examples:
+  genmanifests node-files config.yaml workers > user-data
+  genmanifests node-files config.yaml workers --format tar | ssh NODE sudo tar -C / -x
+""",
+)
+@click.argument("config", type=options.FILE)
+@click.argument("pool")
+@click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["cloud-init", "tar"]),
+    default="cloud-init",
+    help="cloud-init's write_files, or an archive to unpack at /.  [default: cloud-init]",
+)
+@options.config_options
+def node_files(config: str, pool: str, output_format: str, **shared: Any) -> None:
+    """Print the files for the nodes of a real pool."""
+    from gen.cli.run import Run, choose
+    from gen.output.streams import cloud_config, tar_archive
+
+    if output_format == "tar" and sys.stdout.isatty():
+        raise click.UsageError("an archive is not for a terminal: pipe it to tar, or into a file")
+    with Run(**shared) as run:
+        files = run.render(config).node_files
+        choose(pool, list(dict.fromkeys(file.pool for file in files)), "a real pool with node files", "POOL")
+        files = [file for file in files if file.pool == pool]
+        run.result(tar_archive(files) if output_format == "tar" else cloud_config(files))
+
+
+@click.command(
+    "node-status",
+    epilog="""\b
+Example:
+  genmanifests node-status config.yaml |
+    kubectl apply --server-side --force-conflicts --subresource=status -f -
+""",
+)
+@click.argument("config", type=options.FILE)
+@options.output_format
+@options.config_options
+def node_status(config: str, output_format: str, **shared: Any) -> None:
+    """Print the capacity of fake nodes.
+
+    kubectl apply stores a Node's status only when it creates the Node, so a changed capacity needs this.
+    """
+    from gen.cli.run import Run
+    from gen.output.streams import node_statuses, objects_as
+
+    with Run(**shared) as run:
+        statuses = node_statuses(run.render(config).manifests)
+        run.result(objects_as(output_format, statuses))
+        if not statuses:
+            run.remark("the config has no fake nodes")

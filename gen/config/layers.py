@@ -1,0 +1,100 @@
+"""A config file and those that it extends, merged into one untyped tree."""
+
+import os
+from typing import Any
+
+from gen import limits
+from gen.diagnostics import Origin, Source, quote, refusal
+from gen.diagnostics.rules import INVALID_VALUE, LIMIT_EXCEEDED, WRONG_TYPE, YAML_SYNTAX, fatal
+from gen.field import Field
+from gen.files import Budget, locate_file, read_source
+from gen.merge import merge, updated
+from gen.values import Unquoted, derived, located, origin_of
+from gen.yamlio import Dialect, read_documents
+
+EXTENDS_CYCLE = fatal("extends-cycle", "A config extends itself, directly or through other layers.")
+API_VERSION = "genmanifests/v1"
+
+Layer = dict[str, Any]
+
+_ADDING_UP = (("patches",), ("addonPaths",), ("checks", "ignore"))
+_NAMED = ("addons", "nodePools")  # where a key with no value is on, not removed
+
+
+def read_layers(source: Source, budget: Budget) -> list[Layer]:
+    """The layers of a config, the lowest first. A file that is reached twice counts the first time."""
+    layers: dict[str, Layer] = {}
+
+    def visit(source: Source, chain: dict[str, str]) -> None:
+        layer, identity = _read_layer(source), os.path.realpath(source.name)
+        chain = {**chain, identity: source.name}
+        for name in _extended(layer):
+            path, named_at = locate_file(name, origin_of(name)), origin_of(name)
+            below = "" if "\0" in name else os.path.realpath(path)
+            if below in chain:
+                circle = " -> ".join([*chain.values(), str(path)])
+                raise refusal(EXTENDS_CYCLE, f"extends: the layers form a cycle: {circle}", named_at)
+            if len(chain) >= limits.NESTING:
+                message = f"extends: layers are nested deeper than the limit of {limits.NESTING}"
+                raise refusal(LIMIT_EXCEEDED, message, named_at)
+            if below not in layers:
+                visit(read_source(path, budget, named_at), chain)
+        layers[identity] = derived({key: value for key, value in layer.items() if key != "extends"}, layer)
+
+    visit(source, {})
+    return list(layers.values())
+
+
+def _read_layer(source: Source) -> Layer:
+    documents = [document for document in read_documents(source, Dialect.CONFIG) if document != ""]
+    if len(documents) > 1:
+        hint = "a config is one YAML document; use extends to join files"
+        raise refusal(YAML_SYNTAX, "a second document starts here", origin_of(documents[1]), hint)
+    layer: Any = documents[0] if documents else located({}, Origin(source, 1))
+    if not isinstance(layer, dict):
+        message = f"expected a mapping of settings, not {quote(layer)}"
+        raise refusal(
+            WRONG_TYPE, message, origin_of(layer), "genmanifests init prints a config to start from"
+        )
+    if (version := layer.get("apiVersion")) and version != API_VERSION:
+        hint = f"a config starts with apiVersion: {API_VERSION}"
+        raise refusal(
+            INVALID_VALUE, f"apiVersion: {quote(version)} is not a known format", origin_of(version), hint
+        )
+    return layer
+
+
+def _extended(layer: Layer) -> list[str]:
+    field = Field(layer)["extends"]
+    names = list(field) if isinstance(field.value, list) else [field] if field else []
+    for name in names:
+        if not name.text:
+            raise refusal(WRONG_TYPE, f"{name.path}: expected a path, not {name.quoted}", name.origin)
+    return [name.text for name in names]
+
+
+def merge_layers(layers: list[Layer]) -> Layer:
+    merged = layers[0]
+    for layer in layers[1:]:
+        layer = _settle_blanks(layer, merged, ())
+        for path in _ADDING_UP:
+            below, above = Field(merged).at(*path).value, Field(layer).at(*path).value
+            if isinstance(below, list) and isinstance(above, list):
+                layer = updated(layer, path, derived([*below, *above], above))
+        merged = merge(merged, layer)
+    return merged
+
+
+def _settle_blanks(above: Any, below: Any, path: tuple[str, ...]) -> Any:
+    """A key with no value removes what is below it, like null, unless it names an addon or a pool."""
+    if not isinstance(above, dict) or not isinstance(below, dict):
+        return above
+    settled = {}
+    for key, value in above.items():
+        if not (isinstance(value, Unquoted) and not value and key in below):
+            settled[key] = _settle_blanks(value, below.get(key), (*path, key))
+        elif len(path) <= 1 and (*path, key)[0] in _NAMED:
+            settled[key] = derived({}, key)
+        else:
+            settled[key] = None
+    return derived(settled, above)

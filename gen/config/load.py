@@ -1,0 +1,125 @@
+"""From a file to a valid config: merged, typed, defaulted and checked against the schemas."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, cast
+
+from gen import limits
+from gen.addons import Addon, Library, config_schema
+from gen.catalog import Catalog, catalog_for, oldest_version, written
+from gen.config.layers import merge_layers, read_layers
+from gen.config.model import Config, EnabledAddon
+from gen.config.overrides import apply_override
+from gen.config.settings import Settings
+from gen.diagnostics import Diagnostic, InputError, Origin, Source, choices_hint, quote
+from gen.diagnostics.rules import LIMIT_EXCEEDED, NEEDS_VERSION, UNKNOWN_FIELD
+from gen.field import Document, Field
+from gen.files import Budget
+from gen.kube.versions import Version, parse_version
+from gen.schema import Schema
+from gen.values import derived
+
+
+@cache
+def settings_schema(catalog: Catalog) -> Schema:
+    """The config's schema, less each addon's options."""
+    return config_schema(written("config"), catalog)
+
+
+def load_config(
+    source: Source,
+    budget: Budget,
+    library: Library,
+    overrides: Sequence[str] = (),
+    kubernetes_version: str | None = None,
+) -> Config:
+    tree = merge_layers(read_layers(source, budget))
+    for override in overrides:
+        tree = apply_override(tree, override)
+    if kubernetes_version is not None:
+        tree = apply_override(tree, f"cluster.kubernetesVersion={kubernetes_version}", "--kubernetes-version")
+
+    version = _version(Field(tree)["cluster"]["kubernetesVersion"])
+    catalog = catalog_for(version)
+    schema = settings_schema(catalog)
+    root = Document(schema.typed(tree, defaults=True), fallback=Origin(source, 1))
+    problems = schema.check(root)
+    try:
+        known = library.find(path.text for path in root["addonPaths"] if path.text)
+    except InputError as error:
+        raise InputError([*problems, *error.diagnostics]) from None
+    addons = _enabled_addons(root, known, catalog, problems)
+    if problems or (problems := _too_many_nodes(root)):
+        raise InputError(problems)
+
+    root.value["cluster"].setdefault(
+        "name", "cluster" if source.name == "<stdin>" else Path(source.name).stem
+    )
+    return Config(source, cast(Settings, root.value), addons, known)
+
+
+def _version(field: Field) -> Version | None:
+    """None if it is missing or malformed, which the schema then reports along with all else."""
+    try:
+        version = parse_version(field.text)
+    except ValueError:
+        return None
+    if version.major != 1 or version < oldest_version():
+        message = f"{version} is not supported: releases of Kubernetes 1 from {oldest_version().series} are"
+        raise InputError([field.report(NEEDS_VERSION, message)])
+    return version
+
+
+def _enabled_addons(
+    root: Field, known: dict[str, Addon], catalog: Catalog, problems: list[Diagnostic]
+) -> list[EnabledAddon]:
+    """Types each addon's options, in `root` too, and adds what is wrong with them to `problems`."""
+    if not isinstance(root["addons"].value, dict):
+        return []
+    named = root.value["addons"] = derived(dict(root["addons"].mapping), root["addons"].value)
+    for name, field in root["addons"].items():
+        if name not in known:
+            problems.append(
+                field.as_key.report(UNKNOWN_FIELD, f"unknown addon {quote(name)}", choices_hint(name, known))
+            )
+    enabled = []
+    for name, addon in known.items():
+        cause = root["addons"][name].as_key if name in named else _pool_that_needs(addon, root["nodePools"])
+        if cause is None:
+            continue
+        schema, typed = addon.schema(catalog), named.get(name)
+        named[name] = schema.typed(derived({}, cause.value) if typed in (None, "") else typed, defaults=True)
+        options = root["addons"][name]
+        found = schema.check(options)
+        if options["enabled"].value is False:
+            # An addon that is off need not be complete, but a typo is still a typo.
+            problems += [problem for problem in found if problem.rule.id != "required-field"]
+            continue
+        problems += found + _unsupported(addon, catalog.version, cause)
+        enabled.append(EnabledAddon(addon, options.value, cause.origin))
+    return enabled
+
+
+def _pool_that_needs(addon: Addon, pools: Field) -> Field | None:
+    wanted: dict[str, Any] | None = addon.enabled_for
+    for _, pool in pools.items() if wanted is not None else ():
+        if all(pool[key].value == value for key, value in (wanted or {}).items()):
+            return pool.as_key
+    return None
+
+
+def _unsupported(addon: Addon, version: Version | None, cause: Field) -> list[Diagnostic]:
+    if version and addon.since and not version.since(addon.since):
+        return [cause.report(NEEDS_VERSION, f"{addon.name} needs Kubernetes {addon.since} or newer")]
+    if version and addon.until and not version.until(addon.until):
+        return [cause.report(NEEDS_VERSION, f"{addon.name} supports Kubernetes up to {addon.until}")]
+    return []
+
+
+def _too_many_nodes(root: Field) -> list[Diagnostic]:
+    counts = [pool["count"] for _, pool in root["nodePools"].items() if pool["fake"]]
+    if sum(count.number for count in counts) <= limits.OBJECTS:
+        return []
+    largest = max(counts, key=lambda count: count.number)
+    return [largest.report(LIMIT_EXCEEDED, f"the limit for one cluster is {limits.OBJECTS:,} objects")]

@@ -1,0 +1,77 @@
+"""A valid config, and what follows from it."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from gen.addons import Addon
+from gen.catalog import Catalog, catalog_for
+from gen.config.settings import PoolSettings, Settings
+from gen.diagnostics import Origin, Source
+from gen.field import Document, Field
+from gen.kube.taints import Taint, control_plane_taints, parse_taint
+from gen.kube.versions import Version, parse_version
+from gen.manifest import FAKE_LABEL, POOL_LABEL
+from gen.values import derived
+
+
+class Pool:
+    def __init__(self, name: str, field: Field, version: Version) -> None:
+        self.name = name
+        self.field = field
+        self.settings: PoolSettings = field.value
+        self.fake = self.settings["fake"]
+        self.count = self.settings["count"]
+        self.labels = {
+            POOL_LABEL: name,
+            **({FAKE_LABEL: "true"} if self.fake else {}),
+            **self.settings["labels"],
+        }
+        self.own_taints = [_taint(taint) for taint in self.settings.get("taints", ())]
+        is_control_plane = self.settings["role"] == "control-plane"
+        of_role = control_plane_taints(version) if is_control_plane else ()
+        self.role_labels = {taint.key: "" for taint in of_role}  # kubeadm's keys are the same for both
+        taken = {(taint.key, taint.effect) for taint in self.own_taints}
+        kept = [taint for taint in of_role if (taint.key, taint.effect) not in taken]
+        self.taints = [] if self.settings.get("taints") == [] else kept + self.own_taints
+
+    def fake_nodes(self) -> Iterator[tuple[str, str | None]]:
+        """Each node's name and zone. Another count leaves the remaining nodes as they were."""
+        zones: list[str | None] = [*self.settings.get("zones", ())] or [None]
+        for position, zone in enumerate(zones):
+            prefix = f"{self.name}-{zone}" if zone else self.name
+            for number in range(len(range(position, self.count, len(zones)))):
+                yield derived(f"{prefix}-{number}", self.name), zone
+
+
+def _taint(typed: str | dict[str, str]) -> Taint:
+    if isinstance(typed, dict):
+        return Taint(typed["key"], typed.get("value", ""), typed["effect"])
+    return Taint(*(derived(str(part), typed) for part in parse_taint(typed)))
+
+
+class EnabledAddon(NamedTuple):
+    addon: Addon
+    options: dict[str, Any]
+    cause: Origin | None  # its name in the config, or that of the pool that turned it on
+
+
+class Config:
+    def __init__(
+        self, source: Source, settings: Settings, addons: list[EnabledAddon], known: dict[str, Addon]
+    ) -> None:
+        self.source = source
+        self.settings = settings
+        self.addons = addons
+        self.known_addons = known
+        self.field = Document(settings, fallback=Origin(source))
+        self.cluster = settings["cluster"]
+        self.name = self.cluster.get("name", "")
+        self.version = parse_version(self.cluster["kubernetesVersion"])
+        self.catalog: Catalog = catalog_for(self.version)
+        self.pools = [Pool(name, field, self.version) for name, field in self.field["nodePools"].items()]
+        self.pod_subnets = _subnets(self.cluster["networking"].get("podSubnet", []))
+        self.service_subnets = _subnets(self.cluster["networking"]["serviceSubnet"])
+
+
+def _subnets(typed: str | list[str]) -> list[str]:
+    return typed if isinstance(typed, list) else [derived(part.strip(), typed) for part in typed.split(",")]

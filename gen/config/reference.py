@@ -1,0 +1,117 @@
+"""The config's schema as documentation: for editors, for `explain`, and for the reference page."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from gen.addons import Addon
+from gen.catalog import catalog_for
+from gen.config.load import settings_schema
+from gen.diagnostics import choices_hint, listed, quote
+from gen.schema import Node, Schema
+from gen.schema.schema import types_of
+
+_TYPE_NAMES = {"object": "map", "array": "list"}
+ANY_NAME = "<name>"
+
+
+class Entry(NamedTuple):
+    """One field of the config."""
+
+    path: str
+    node: Node
+    schema: Schema
+
+    @property
+    def description(self) -> str:
+        return str(self.node.get("description", ""))
+
+    @property
+    def type(self) -> str:
+        branches = [self.schema.resolved(branch) for branch in self.node.get("anyOf", [self.node])]
+        if choices := [
+            choice for each in branches for choice in each.get("enum", ()) if choice not in ("", None)
+        ]:
+            return listed(choices, "or")
+        names = [
+            _TYPE_NAMES.get(kind, kind) for each in branches for kind in types_of(each) if kind != "null"
+        ]
+        return listed(dict.fromkeys(names), "or") or "any"
+
+    @property
+    def default(self) -> str:
+        if "default" not in self.node:
+            return str(self.node.get("x-default", ""))
+        value = self.node["default"]
+        return value if value and isinstance(value, str) else json.dumps(value)
+
+    def children(self) -> Iterator["Entry"]:
+        """The fields of this mapping, or of this list's items."""
+        node, path = self.schema.shaped(self.node, "object"), self.path
+        if "properties" not in node and (item := self.schema.child(self.node, 0)):
+            node, path = self.schema.shaped(item, "object"), f"{path}[]"
+        for name in node.get("properties", ()):
+            yield Entry(f"{path}.{name}".lstrip("."), self.schema.child(node, name), self.schema)
+        if "properties" in (named := self.schema.resolved(node.get("additionalProperties"))):
+            yield Entry(f"{path}.{ANY_NAME}", named, self.schema)
+
+
+def whole_schema(addons: dict[str, Addon]) -> Schema:
+    """The config's schema for any Kubernetes version, with each addon's options in their place."""
+    catalog = catalog_for(None)
+    root = dict(settings_schema(catalog).bundled)
+    definitions, options = dict(root.pop("$defs")), {}
+    for name, addon in addons.items():
+        bundled = dict(addon.schema(catalog).bundled)
+        definitions |= bundled.pop("$defs", {})
+        options[name] = bundled
+    slot = root["properties"]["addons"] | {"properties": options, "additionalProperties": {"type": "object"}}
+    root["properties"] = root["properties"] | {"addons": slot}
+    return Schema(root, definitions.__getitem__)
+
+
+def find_entry(schema: Schema, steps: Sequence[str | int]) -> Entry:
+    """Raises LookupError with a message and a hint."""
+    entry = Entry("", schema.root, schema)
+    for step in (step for step in steps if isinstance(step, str)):
+        children = {child.path.rpartition(".")[2]: child for child in entry.children()}
+        if step not in children and ANY_NAME in children:
+            fields = {child.path.rpartition(".")[2]: child for child in children[ANY_NAME].children()}
+            entry = fields.get(step, children[ANY_NAME])  # `nodePools.taints` may skip the name
+        elif step in children:
+            entry = children[step]
+        else:
+            raise LookupError(
+                f"{entry.path or 'the config'} has no field {quote(step)}", choices_hint(step, children)
+            )
+    return entry
+
+
+def editor_schema(addons: dict[str, Addon]) -> Node:
+    """A schema for one file, which may be a layer: any key may be null, and left to another layer."""
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        **_for_layer(whole_schema(addons).bundled),
+    }
+
+
+def _for_layer(node: Any) -> Any:
+    if not isinstance(node, dict):
+        return node
+    # Our formats mean nothing to editors, or something else.
+    result = {
+        key: value for key, value in node.items() if key not in ("required", "format") and key[:2] != "x-"
+    }
+    for keyword in ("properties", "$defs"):
+        if keyword in node:
+            result[keyword] = {name: _for_layer(each) for name, each in node[keyword].items()}
+    for keyword in ("items", "additionalProperties", "propertyNames"):
+        if keyword in node:
+            result[keyword] = _for_layer(node[keyword])
+    if "anyOf" in node:
+        result["anyOf"] = [_for_layer(branch) for branch in node["anyOf"]]
+    if "type" in node:
+        result["type"] = list(dict.fromkeys([*types_of(node), "null"]))
+    if "enum" in node and None not in node["enum"]:
+        result["enum"] = [*node["enum"], None]
+    return result

@@ -1,0 +1,56 @@
+"""The shape of a valid, defaulted config. A test holds these types to schemas/config.yaml."""
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+
+class NetworkingSettings(TypedDict):
+    podSubnet: NotRequired[str | list[str]]
+    serviceSubnet: str | list[str]
+    dnsDomain: str
+    nodeCIDRMaskSize: NotRequired[int]
+    nodeCIDRMaskSizeIPv4: NotRequired[int]
+    nodeCIDRMaskSizeIPv6: NotRequired[int]
+
+
+class ClusterSettings(TypedDict):
+    name: NotRequired[str]
+    kubernetesVersion: str
+    controlPlaneEndpoint: NotRequired[str]
+    cloudProvider: Literal["none", "external"]
+    imageRepository: str
+    imageMirrors: dict[str, str]
+    networking: NetworkingSettings
+
+
+class KubeletSettings(TypedDict):
+    extraArgs: NotRequired[dict[str, str] | list[str | dict[str, str]]]
+    config: NotRequired[dict[str, Any]]
+
+
+class PoolSettings(TypedDict):
+    role: Literal["worker", "control-plane"]
+    count: int
+    labels: dict[str, str]
+    taints: NotRequired[list[str | dict[str, str]]]
+    extendedResources: dict[str, str | int | float]
+    extendedResourcesVia: NotRequired[Literal["flag", "status"]]
+    kubelet: NotRequired[KubeletSettings]
+    fake: bool
+    zones: NotRequired[list[str]]
+    capacity: NotRequired[dict[str, str | int | float]]
+    annotations: NotRequired[dict[str, str]]
+    nodeInfo: NotRequired[dict[str, Any]]
+
+
+class CheckSettings(TypedDict):
+    ignore: list[str]
+
+
+class Settings(TypedDict):
+    apiVersion: str
+    extends: NotRequired[str | list[str]]
+    cluster: ClusterSettings
+    nodePools: dict[str, PoolSettings]
+    addons: dict[str, Any]
+    addonPaths: list[str]
+    checks: CheckSettings

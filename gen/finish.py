@@ -1,0 +1,101 @@
+"""What is done to every addon's objects alike, so that no template has to remember it."""
+
+import hashlib
+import json
+from typing import Any
+
+from gen.config import Config
+from gen.field import Field
+from gen.kube.images import mirrored
+from gen.kube.workloads import REQUIRED_NODE_TERMS, data_references
+from gen.manifest import FAKE_LABEL, Identity, Manifest
+from gen.merge import updated
+from gen.values import derived
+
+CHECKSUM = "genmanifests/checksum"
+NAMESPACES = "00-namespaces"  # stands for an addon's name, and sorts before all of them
+BUILT_IN_NAMESPACES = frozenset({"default", "kube-system", "kube-public", "kube-node-lease"})
+
+# A namespace may hold much that is not ours, so it must outlive the addon that needed it.
+_NEVER_PRUNE = {
+    "argocd.argoproj.io/sync-options": "Prune=false,Delete=false",
+    "kustomize.toolkit.fluxcd.io/prune": "disabled",
+}
+_OFF_FAKE_NODES = {"key": FAKE_LABEL, "operator": "NotIn", "values": ["true"]}
+
+
+def with_namespaces(manifests: list[Manifest]) -> list[Manifest]:
+    """Adds each Namespace that is used and missing, and sets all apart, since addons can share one."""
+    namespaces = [
+        Manifest(each.body, NAMESPACES, each.cause) for each in manifests if each.kind == "Namespace"
+    ]
+    present = {*BUILT_IN_NAMESPACES, "", *(namespace.identity.name for namespace in namespaces)}
+    for manifest in manifests:
+        if (name := manifest.identity.namespace) not in present:
+            present.add(name)
+            body = {
+                "apiVersion": "v1",
+                "kind": "Namespace",
+                "metadata": {"name": name, "annotations": _NEVER_PRUNE},
+            }
+            namespaces.append(Manifest(body, NAMESPACES, manifest.cause))
+    namespaces.sort(key=lambda namespace: namespace.identity.name)
+    return namespaces + [manifest for manifest in manifests if manifest.kind != "Namespace"]
+
+
+def finish_workloads(manifests: list[Manifest], config: Config) -> list[Manifest]:
+    """Mirrors images, keeps pods off fake nodes, and makes them restart when their configuration changes."""
+    has_fake_nodes = any(pool.fake for pool in config.pools)
+    data = {(each.addon, each.identity): each for each in manifests if each.kind in ("ConfigMap", "Secret")}
+    finished = []
+    for manifest in manifests:
+        pod, path = manifest.pod, manifest.pod_path
+        if pod is not None and path is not None and isinstance(pod["spec"].value, dict):
+            template = _mirror_images(pod.value, config.cluster["imageMirrors"])
+            if has_fake_nodes and not config.known_addons[manifest.addon].runs_on_fake_nodes:
+                template = _avoid_fake_nodes(template)
+            template = _add_checksum(template, manifest, data)
+            manifest = manifest.with_body(updated(manifest.body, path, template))
+        finished.append(manifest)
+    return finished
+
+
+def _mirror_images(pod: dict[str, Any], mirrors: dict[str, str]) -> dict[str, Any]:
+    for group in ("initContainers", "containers"):
+        for container in Field(pod)["spec"][group]:
+            if (image := container["image"].text) and (mirror := mirrored(image, mirrors)) != image:
+                pod = updated(pod, ("spec", group, container.key, "image"), derived(mirror, image))
+    return pod
+
+
+def _avoid_fake_nodes(pod: dict[str, Any]) -> dict[str, Any]:
+    """Terms are alternatives, so each of them gets the requirement."""
+    terms = Field(pod)["spec"].at(*REQUIRED_NODE_TERMS)
+    narrowed = [
+        updated(
+            term.value,
+            ["matchExpressions"],
+            [*(each.value for each in term["matchExpressions"]), _OFF_FAKE_NODES],
+        )
+        for term in (terms or [Field({})])
+    ]
+    result: dict[str, Any] = updated(pod, ("spec", *REQUIRED_NODE_TERMS), derived(narrowed, terms.value))
+    return result
+
+
+def _add_checksum(
+    pod: dict[str, Any], workload: Manifest, data: dict[tuple[str, Identity], Manifest]
+) -> dict[str, Any]:
+    """Only the addon's own data counts, so that one addon's options never change another's bytes."""
+    namespace = workload.identity.namespace
+    read = {Identity("", kind, namespace, name.text) for kind, name, _ in data_references(Field(pod)["spec"])}
+    contents = [
+        [found.body.get(key) for key in ("data", "binaryData", "stringData")]
+        for identity in sorted(read)
+        if (found := data.get((workload.addon, identity)))
+    ]
+    if not contents:
+        return pod
+    checksum = hashlib.sha256(json.dumps(contents, sort_keys=True).encode()).hexdigest()
+    result: dict[str, Any] = updated(pod, ("metadata", "annotations", CHECKSUM), checksum)
+    return result

@@ -1,0 +1,62 @@
+"""One render, stage by stage."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from gen.addons import Library
+from gen.checks.documents import check_documents
+from gen.checks.objects import check_objects
+from gen.checks.pools import check_pools
+from gen.checks.versions import check_version
+from gen.config import Config, load_config
+from gen.diagnostics import Diagnostic, Source
+from gen.files import Budget, read_source
+from gen.findings import Findings
+from gen.finish import finish_workloads, with_namespaces
+from gen.manifest import Manifest, NodeFile
+from gen.output.order import ordered
+from gen.rulebook import check_waivers
+from gen.templating import Renderer
+
+
+class Cluster(NamedTuple):
+    """A config and all that it renders to, checked."""
+
+    config: Config
+    manifests: list[Manifest]
+    node_files: list[NodeFile]
+    warnings: list[Diagnostic]
+
+
+class Pipeline:
+    """Renders configs. Those of one pipeline share their addons and compiled templates."""
+
+    def __init__(self, overrides: Sequence[str] = (), kubernetes_version: str | None = None) -> None:
+        self._overrides = overrides
+        self._kubernetes_version = kubernetes_version
+        self._library = Library()
+        self._renderer = Renderer()
+
+    def load(self, file: str | Path | Source) -> Config:
+        budget = Budget.for_config()
+        if isinstance(file, Source):
+            budget.spend(len(file.text), file.name)
+        source = file if isinstance(file, Source) else read_source(file, budget)
+        return load_config(source, budget, self._library, self._overrides, self._kubernetes_version)
+
+    def render(self, file: str | Path | Source) -> Cluster:
+        config = self.load(file)
+        findings = Findings(config.settings["checks"]["ignore"], config.field)
+        findings.stage(
+            check_waivers(config.field["checks"]["ignore"], config.known_addons.values()),
+            check_version(config.field["cluster"]["kubernetesVersion"], chooses_images=True),
+            check_pools(config),
+        )
+        manifests, node_files, reported = self._renderer.render(config)
+        findings.stage(reported)
+        manifests = finish_workloads(with_namespaces(manifests), config)
+        findings.stage(
+            check_objects(manifests, config.catalog), check_documents(manifests, node_files, config.version)
+        )
+        return Cluster(config, ordered(manifests), node_files, findings.all())

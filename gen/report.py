@@ -1,0 +1,131 @@
+"""Diagnostics as people and programs read them."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from gen.diagnostics import Diagnostic, Origin, Source
+
+_COLOURS = {"error": "\x1b[1;31m", "warning": "\x1b[1;33m", "dim": "\x1b[2m"}
+_MOST_SHOWN = 1000
+_LONGEST_EXCERPT = 160
+_SECRET = re.compile(r"""\bkind["']?\s*:\s*["']?Secret\b""")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def in_file_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    files: dict[str, int] = {}
+
+    def place(found: Diagnostic) -> tuple[int, int, int]:
+        origin = found.origin or Origin(Source(""))
+        return files.setdefault(origin.source.name, len(files)), origin.line, origin.column
+
+    return sorted(diagnostics, key=place)
+
+
+def headline(found: Diagnostic) -> str:
+    return ": ".join(filter(None, [found.subject, found.path, found.message]))
+
+
+def as_text(diagnostics: Sequence[Diagnostic], colour: bool = False) -> str:
+    def paint(style: str, text: str) -> str:
+        return f"{_COLOURS[style]}{text}\x1b[0m" if colour else text
+
+    lines = []
+    for found in diagnostics[:_MOST_SHOWN]:
+        severity, origin = found.rule.severity, found.origin
+        label = paint(severity, f"{severity}[{found.rule.id}]")
+        lines.append(f"{_printable(str(origin or 'genmanifests'))}: {label}: {_printable(headline(found))}")
+        if origin and not found.secret and (excerpt := _excerpt(origin)):
+            number = f"{origin.line:>5}"
+            lines.append(paint("dim", f"{number} | ") + excerpt[0])
+            lines.append(paint("dim", f"{' ' * len(number)} | ") + paint(severity, excerpt[1]))
+        lines += [f"   {_printable(line)}" for line in _remarks(found)]
+    if len(diagnostics) > _MOST_SHOWN:
+        lines.append(f"... and {len(diagnostics) - _MOST_SHOWN:,} more; --diagnostics json lists them all")
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _remarks(found: Diagnostic) -> list[str]:
+    notes = [f"{note.origin}: {note.text}" if note.origin else note.text for note in found.notes]
+    return found.hint.splitlines() + notes
+
+
+def _printable(text: str) -> str:
+    return _CONTROL.sub("\ufffd", text)
+
+
+def _excerpt(origin: Origin) -> tuple[str, str] | None:
+    """The line and the marks under it, cut to the part that matters."""
+    line = origin.source.line(origin.line).replace("\t", " ")
+    if not line.strip() or _near_secret(origin):
+        return None
+    start = max(0, origin.column - _LONGEST_EXCERPT // 2) if len(line) > _LONGEST_EXCERPT else 0
+    line, column = line[start : start + _LONGEST_EXCERPT], origin.column - 1 - start
+    marked = line[column : column + origin.length]
+    return _printable(line), " " * _width(line[:column]) + "^" * (_width(marked) or 1)
+
+
+def _width(text: str) -> int:
+    return sum(
+        0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text
+    )
+
+
+def _near_secret(origin: Origin) -> bool:
+    """Whether the line's document holds a Secret. It is judged by its text, as it may not have parsed."""
+    lines = origin.source.lines
+    if "Secret" not in origin.source.text:
+        return False
+    first = next((n for n in range(origin.line - 1, 0, -1) if lines[n].startswith("---")), 0)
+    last = next((n for n in range(origin.line, len(lines)) if lines[n].startswith("---")), len(lines))
+    return _SECRET.search("\n".join(lines[first:last])) is not None
+
+
+def _place(origin: Origin | None) -> dict[str, Any]:
+    line = (origin and origin.line) or None
+    return {
+        "file": origin and origin.source.name,
+        "line": line,
+        "column": origin.column if origin and line else None,
+    }
+
+
+def as_record(found: Diagnostic) -> dict[str, Any]:
+    return {
+        "rule": found.rule.id,
+        "severity": found.rule.severity,
+        **_place(found.origin),
+        "object": found.subject or None,
+        "path": found.path or None,
+        "message": found.message,
+        "hint": found.hint or None,
+        "notes": [{**_place(note.origin), "message": note.text} for note in found.notes],
+    }
+
+
+def as_json(diagnostics: Sequence[Diagnostic]) -> str:
+    return json.dumps([as_record(found) for found in diagnostics], indent=2) + "\n"
+
+
+def as_github(diagnostics: Sequence[Diagnostic]) -> str:
+    """Workflow commands, which GitHub shows on the lines of a pull request."""
+
+    def escaped(text: object, special: str) -> str:
+        return re.sub(f"[%\r\n{special}]", lambda found: f"%{ord(found[0]):02X}", _printable(str(text)))
+
+    lines = []
+    for found in diagnostics:
+        place = _place(found.origin)
+        properties = {
+            "file": place["file"],
+            "line": place["line"],
+            "col": place["column"],
+            "title": found.rule.id,
+        }
+        settings = ",".join(f"{name}={escaped(value, ':,')}" for name, value in properties.items() if value)
+        message = escaped("\n".join([headline(found), *_remarks(found)]), "")
+        lines.append(f"::{found.rule.severity} {settings}::{message}\n")
+    return "".join(lines)

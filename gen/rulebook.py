@@ -1,0 +1,39 @@
+"""Every rule by its id, for `explain` and for waivers."""
+
+import importlib
+import pkgutil
+from collections.abc import Iterable, Iterator
+
+import gen.checks
+from gen.addons import Addon
+from gen.diagnostics import Diagnostic, Rule, did_you_mean
+from gen.diagnostics.rules import INVALID_VALUE
+from gen.field import Field
+
+# Besides the checks, these define rules. A test finds any that is missing here.
+_MODULES = ("gen.diagnostics.rules", "gen.config.layers", "gen.output.index", "gen.output.tree")
+
+
+def all_rules(addons: Iterable[Addon]) -> dict[str, Rule]:
+    names = [*_MODULES, *(found.name for found in pkgutil.walk_packages(gen.checks.__path__, "gen.checks."))]
+    rules = [
+        rule
+        for name in names
+        for rule in vars(importlib.import_module(name)).values()
+        if isinstance(rule, Rule)
+    ]
+    rules += [rule for addon in addons for rule in addon.rules.values()]
+    return {rule.id: rule for rule in sorted(rules)}
+
+
+def check_waivers(waivers: Field, addons: Iterable[Addon]) -> Iterator[Diagnostic]:
+    rules = all_rules(addons) if waivers else {}
+    for waiver in waivers:
+        if waiver.text not in rules:
+            yield waiver.report(
+                INVALID_VALUE, f"{waiver.quoted} is not a rule", did_you_mean(waiver.text, rules)
+            )
+        elif not rules[waiver.text].waivable:
+            yield waiver.report(
+                INVALID_VALUE, f"{waiver.quoted} cannot be waived: no working cluster breaks it"
+            )

@@ -1,0 +1,247 @@
+"""Jinja, made strict, deterministic and bounded, and printing holes in place of values."""
+
+import functools
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from jinja2 import BaseLoader, StrictUndefined, TemplateNotFound, Undefined, nodes, pass_context
+from jinja2.filters import do_indent
+from jinja2.runtime import Context
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+from jinja2.visitor import NodeTransformer
+
+from gen import functions, limits
+from gen.diagnostics import Origin, Source, did_you_mean, quote
+from gen.files import Budget, read_source
+from gen.templating.skeleton import HOLE, LINE, fill_text
+from gen.values import Record, derived
+
+_SCALARS = (str, int, float)
+_LARGEST_NUMBER_BITS = 4096
+
+
+class RunawayError(Exception):
+    """A template passed a limit."""
+
+
+class Captured(str):
+    """A macro's output. Filters see its final text; printed, it is structure with holes again."""
+
+    __slots__ = ("skeleton",)
+    skeleton: str
+
+
+class Sandbox(ImmutableSandboxedEnvironment):
+    """The templates of one addon."""
+
+    intercepted_binops = frozenset({"+", "*", "**"})
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(
+            loader=_Folder(folder),
+            undefined=StrictUndefined,
+            finalize=self._hole,
+            extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"],
+            trim_blocks=True,
+            lstrip_blocks=True,
+            keep_trailing_newline=True,
+            auto_reload=False,
+            optimized=False,
+        )
+        self.sources: dict[str, Source] = {}
+        self.lines: list[Origin] = []
+        self.values: list[Any] = []
+        self.steps = 0
+        self.concat = self._capture  # type: ignore[method-assign]
+        del self.globals["lipsum"], self.filters["random"]
+        self.globals["range"] = self._range
+        filters = {**self.filters, **functions.FILTERS, "string": functions.text, "~": _concatenate}
+        self.filters = {name: self._tracked(function) for name, function in filters.items()}
+        self.filters |= {"indent": self._indent, "loop": self._counted}
+        self.tests |= functions.TESTS
+
+    def run(self, name: str, variables: dict[str, Any]) -> str:
+        """A template's output, whose holes are indexes into `values`."""
+        chunks, size = [], 0
+        for chunk in self.get_template(name).generate(variables):
+            chunks.append(chunk)
+            if (size := size + len(chunk)) > limits.TEMPLATE_BYTES:
+                self._bound(size)
+        return "".join(chunks)
+
+    def reset(self) -> None:
+        self.values, self.steps = [], 0
+
+    def _parse(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
+        origin = self.sources[filename or ""] = Source(filename or "", source)
+        tree: nodes.Template = _Rewriter(origin, self.lines).visit(super()._parse(source, name, filename))
+        return tree
+
+    @pass_context  # or Jinja would call this for constants while it compiles
+    def _hole(self, _: Context, value: Any) -> str:
+        if isinstance(value, Captured):
+            return value.skeleton
+        self.values.append(value if isinstance(value, _SCALARS) else as_data(value))
+        if len(self.values) > limits.TEMPLATE_STEPS:
+            self._spend(limits.TEMPLATE_STEPS)
+        return HOLE.format(len(self.values) - 1)
+
+    def _capture(self, chunks: Iterable[str]) -> Captured:
+        skeleton = "".join(chunks)
+        self._bound(len(skeleton))
+        try:
+            captured = Captured(fill_text(skeleton, self.values))
+        except ValueError:  # it holds a mapping or a list, so it is good only for printing
+            captured = Captured()
+        self._bound(len(captured))
+        captured.skeleton = skeleton
+        return captured
+
+    def _indent(self, value: str, width: int | str = 4, first: bool = False, blank: bool = False) -> str:
+        self._bound((width if isinstance(width, int) else len(width)) * (value.count("\n") + 1))
+        if isinstance(value, Captured):
+            return self._capture([do_indent(value.skeleton, width, first, blank)])
+        return derived(do_indent(value, width, first, blank), value)
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """Keys come before methods, so that an option may be named `items` or `values`."""
+        if isinstance(obj, dict):
+            if attribute in obj:
+                return obj[attribute]
+            if isinstance(obj, Record) and attribute in obj.declared:
+                return None
+            if not hasattr(dict, attribute):
+                known = did_you_mean(attribute, [*obj, *getattr(obj, "declared", ())])
+                return self.undefined(f"there is no key {quote(attribute)}{known and ': '}{known}")
+        return super().getattr(obj, attribute)
+
+    def getitem(self, obj: Any, argument: Any) -> Any:
+        if isinstance(obj, dict) and isinstance(argument, str):
+            return self.getattr(obj, argument)
+        return super().getitem(obj, argument)
+
+    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
+        return attr not in ("origin", "skeleton") and super().is_safe_attribute(obj, attr, value)
+
+    def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        result = super().call(context, function, *args, **kwargs)
+        return self._charged(result, getattr(function, "__self__", None))
+
+    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
+        if operator == "*":
+            for items, times in ((left, right), (right, left)):
+                if isinstance(items, str | list | tuple) and isinstance(times, int):
+                    self._bound(len(items) * times * (1 if isinstance(items, str) else 8))
+        if isinstance(left, int) and isinstance(right, int):
+            bits = left.bit_length() * right if operator == "**" else left.bit_length() + right.bit_length()
+            if bits > _LARGEST_NUMBER_BITS:
+                raise RunawayError(f"a number grows past the limit of {_LARGEST_NUMBER_BITS} bits")
+        return self._charged(super().call_binop(context, operator, left, right), left, right)
+
+    def _tracked(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(function)
+        def tracked(*args: Any, **kwargs: Any) -> Any:
+            return self._charged(function(*args, **kwargs), *args)
+
+        return tracked
+
+    def _charged(self, result: Any, *operands: Any) -> Any:
+        """Counts the work behind a result, and gives it the origin of what it was made from."""
+        size = (
+            len(result)
+            if isinstance(result, str)
+            else len(result) * 8
+            if isinstance(result, list | dict)
+            else 0
+        )
+        self._bound(size)
+        self._spend(1 + size // 256)
+        return derived(result, *operands)
+
+    def _counted(self, items: Iterable[Any]) -> Iterator[Any]:
+        for item in items:
+            self._spend(1)
+            yield item
+
+    def _range(self, *bounds: int) -> range:
+        numbers = range(*bounds)
+        self._spend(len(numbers[: limits.TEMPLATE_STEPS + 1]))
+        return numbers
+
+    def _spend(self, steps: int) -> None:
+        self.steps += steps
+        if self.steps > limits.TEMPLATE_STEPS:
+            raise RunawayError(f"the addon runs past the limit of {limits.TEMPLATE_STEPS:,} steps")
+
+    def _bound(self, size: int) -> None:
+        if size > limits.TEMPLATE_BYTES:
+            raise RunawayError(f"a text grows past the limit of {limits.TEMPLATE_BYTES // limits.MIB} MiB")
+
+
+def _concatenate(parts: list[Any]) -> str:
+    return functions.joined(parts)
+
+
+def as_data(value: Any, depth: int = 0) -> Any:
+    """What a template computed, as JSON values. Unchanged subtrees stay the same objects."""
+    if value is None or isinstance(value, _SCALARS):
+        return value
+    if isinstance(value, Undefined):
+        value._fail_with_undefined_error()
+    if depth > limits.NESTING:
+        raise RunawayError(f"a value is nested deeper than the limit of {limits.NESTING} levels")
+    if isinstance(value, dict):
+        entries = {functions.text(key): as_data(item, depth + 1) for key, item in value.items()}
+        same = all(value.get(key) is item for key, item in entries.items())
+        return value if same else derived(entries, value)
+    if not isinstance(value, Iterable):
+        raise ValueError(f"a {type(value).__name__} is not data; is a call missing its ()?")
+    items = [as_data(item, depth + 1) for item in value]
+    same = isinstance(value, list) and all(new is old for new, old in zip(items, value, strict=True))
+    return value if same else derived(items, value)
+
+
+class _Folder(BaseLoader):
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def get_source(self, environment: Any, template: str) -> tuple[str, str, None]:
+        path = self._folder / template
+        if ".." in Path(template).parts or Path(template).is_absolute() or not path.is_file():
+            raise TemplateNotFound(template, f"the addon's folder has no file {quote(template)}")
+        source = read_source(path, Budget.for_config())
+        return source.text, source.name, None
+
+
+class _Rewriter(NodeTransformer):
+    """Marks each line of a template, counts its loops, and makes `~` and block `set` give final text."""
+
+    def __init__(self, source: Source, lines: list[Origin]) -> None:
+        self._source = source
+        self._lines = lines
+
+    def _filtered(self, node: nodes.Expr | None, name: str, line: int) -> nodes.Filter:
+        return nodes.Filter(node, name, [], [], None, None, lineno=line)
+
+    def visit_TemplateData(self, node: nodes.TemplateData) -> nodes.Node:  # noqa: N802
+        *lines, rest = node.data.split("\n")
+        for offset, line in enumerate(lines):
+            lines[offset] = line + LINE.format(len(self._lines))
+            self._lines.append(Origin(self._source, node.lineno + offset))
+        node.data = "".join(lines) + rest
+        return node
+
+    def visit_For(self, node: nodes.For) -> nodes.Node:  # noqa: N802
+        self.generic_visit(node)
+        node.iter = self._filtered(node.iter, "loop", node.lineno)  # type: ignore[arg-type]
+        return node
+
+    def visit_Concat(self, node: nodes.Concat) -> nodes.Node:  # noqa: N802
+        self.generic_visit(node)
+        return self._filtered(nodes.List(node.nodes, lineno=node.lineno), "~", node.lineno)
+
+    def visit_AssignBlock(self, node: nodes.AssignBlock) -> nodes.Node:  # noqa: N802
+        self.generic_visit(node)
+        node.filter = node.filter or self._filtered(None, "text", node.lineno)
+        return node
