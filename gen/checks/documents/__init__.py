@@ -1,19 +1,21 @@
-"""Configuration documents, checked wherever they stand: in a ConfigMap, in a node's file, or alone."""
+"""Configuration documents, checked wherever they stand: in a ConfigMap, in a node's file, or alone.
 
+Each module here maps the API group and kind of its documents to their check, in `CHECKS`.
+"""
+
+import importlib
+import pkgutil
 from collections.abc import Callable, Iterator, Sequence
 
-from gen.checks.documents import kube_proxy, kubelet
-from gen.checks.documents.finding import Found, find_documents
+from gen.checks.documents.finding import Found, GroupKind, find_documents
 from gen.diagnostics import Diagnostic
 from gen.kube.versions import Version
 from gen.manifest import Manifest, NodeFile
 
-Check = Callable[[Found], Iterator[Diagnostic]]
-
-# By API group and kind. Each check also judges the version in `apiVersion`.
-CHECKS: dict[tuple[str, str], Check] = {
-    ("kubeproxy.config.k8s.io", "KubeProxyConfiguration"): kube_proxy.check,
-    ("kubelet.config.k8s.io", "KubeletConfiguration"): kubelet.check,
+DOCUMENT_CHECKS: dict[GroupKind, Callable[[Found], Iterator[Diagnostic]]] = {
+    group_kind: check
+    for module in pkgutil.iter_modules(__path__, f"{__name__}.")
+    for group_kind, check in getattr(importlib.import_module(module.name), "CHECKS", {}).items()
 }
 
 
@@ -21,6 +23,6 @@ def check_documents(
     manifests: Sequence[Manifest], node_files: Sequence[NodeFile], version: Version
 ) -> Iterator[Diagnostic]:
     problems: list[Diagnostic] = []
-    for found in find_documents(manifests, node_files, version, CHECKS.keys(), problems):
-        yield from CHECKS[found.group_kind](found)
+    for found in find_documents(manifests, node_files, version, DOCUMENT_CHECKS, problems):
+        yield from DOCUMENT_CHECKS[found.group_kind](found)
     yield from problems

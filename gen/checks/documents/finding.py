@@ -94,10 +94,8 @@ def _documents(text: Field, problems: list[Diagnostic]) -> list[Field]:
     try:
         values = text.value.documents if isinstance(text.value, Embedded) else list(_parse(text))
     except InputError as error:
-        problems += [
-            text.report(found.rule, found.message, found.hint)._replace(origin=found.origin)
-            for found in error.diagnostics
-        ]
+        for found in error.diagnostics:
+            problems.append(text.report(found.rule, found.message, found.hint)._replace(origin=found.origin))
         return []
     if isinstance(text, Document):
         return [Document(value, text.subject, text.fallback) for value in values]

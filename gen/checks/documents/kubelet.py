@@ -10,3 +10,6 @@ from gen.diagnostics import Diagnostic
 def check(found: Found) -> Iterator[Diagnostic]:
     schema = catalog_for(found.kubernetes).schema("KubeletConfiguration")
     yield from found.header_and_schema("kubelet.config.k8s.io/v1beta1", schema)
+
+
+CHECKS = {("kubelet.config.k8s.io", "KubeletConfiguration"): check}

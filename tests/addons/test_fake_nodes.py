@@ -1,0 +1,93 @@
+import pytest
+
+
+def nodes(objects):
+    return [name.removeprefix("Node/") for name in objects if name.startswith("Node/")]
+
+
+def test_zones_share_the_count_and_a_node_keeps_its_name(gm):
+    pool = "nodePools: {p: {fake: true, count: %d, zones: [a, b, c]}}"
+    assert nodes(gm.objects(pool % 4)) == ["p-a-0", "p-a-1", "p-b-0", "p-c-0"]
+    assert nodes(gm.objects(pool % 5)) == ["p-a-0", "p-a-1", "p-b-0", "p-b-1", "p-c-0"]
+    assert nodes(gm.objects("nodePools: {p: {fake: true, count: 11}}"))[-2:] == ["p-9", "p-10"]
+
+
+def test_a_node(gm):
+    objects = gm.objects("""
+        nodePools:
+          p:
+            fake: true
+            zones: [a]
+            taints: [x=y:NoExecute]
+            annotations: {note: "a: b"}
+            capacity: {cpu: 4}
+            extendedResources: {a.io/b: 2}
+            nodeInfo: {architecture: arm64}
+    """)
+    capacity = {"cpu": "4", "memory": "256Gi", "pods": "110", "a.io/b": "2"}
+    assert objects["Node/p-a-0"] == {
+        "apiVersion": "v1",
+        "kind": "Node",
+        "metadata": {
+            "name": "p-a-0",
+            "labels": {
+                "kubernetes.io/hostname": "p-a-0",
+                "topology.kubernetes.io/zone": "a",
+                "kubernetes.io/arch": "arm64",
+                "kubernetes.io/os": "linux",
+                "type": "fake-kubelet",
+                "genmanifests/pool": "p",
+                "genmanifests/fake": "true",
+            },
+            "annotations": {"note": "a: b"},
+        },
+        "spec": {
+            "taints": [
+                {"key": "fake-kubelet/provider", "value": "fake", "effect": "NoSchedule"},
+                {"key": "x", "value": "y", "effect": "NoExecute"},
+            ]
+        },
+        "status": {
+            "capacity": capacity,
+            "allocatable": capacity,
+            "nodeInfo": {"architecture": "arm64", "operatingSystem": "linux", "kubeletVersion": "v1.34.3"},
+        },
+    }
+
+
+def test_go_templates_pass_through_untouched(gm):
+    objects = gm.objects("""
+        nodePools: {p: {fake: true}}
+        addons:
+          fake-nodes:
+            podStatusTemplate: |
+              {{ $x := .metadata.name }}
+              message: "$(HOME) $$ {{ $x }}"
+    """)
+    data = objects["ConfigMap/fake-kubelet"]["data"]
+    assert data["POD_STATUS_TEMPLATE"] == '{{ $x := .metadata.name }}\nmessage: "$(HOME) $$ {{ $x }}"\n'
+    assert "NODE_TEMPLATE" not in data
+    assert data["NODE_NAME"] == ""
+
+
+@pytest.mark.parametrize(
+    ("options", "rule"),
+    [
+        ("takeOverAll: true", "adopts-real-nodes"),
+        ("takeOverLabelsSelector: genmanifests/pool", "adopts-real-nodes"),
+        ("takeOverLabelsSelector: type=other", "ignored-setting"),
+        ("takeOverLabelsSelector: 'a in b'", "invalid-value"),
+        ("podCustomStatusAnnotationSelector: ''", "invalid-value"),
+        ("nodeTemplate: ''", "out-of-range"),
+        ("nodeIP: 10.0.0", "invalid-value"),
+    ],
+)
+def test_settings_that_go_wrong_in_silence_are_reported(gm, options, rule):
+    found = gm.finding(f"nodePools: {{p: {{fake: true}}, real: }}\naddons: {{fake-nodes: {{{options}}}}}")
+    assert (found["rule"], found["path"]) == (rule, f"addons.fake-nodes.{options.partition(':')[0]}")
+
+
+def test_node_info_that_fake_kubelet_would_read_as_a_number_is_refused(gm):
+    pool = "nodePools: {p: {fake: true, nodeInfo: {kernelVersion: %s}}}"
+    assert gm.finding(pool % "5.10")["typed"].startswith("5.10")
+    assert gm.findings(pool % "5.10.0-fake") == []
