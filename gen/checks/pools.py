@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from gen.config import Config, Pool
 from gen.diagnostics import Diagnostic, quote
-from gen.diagnostics.rules import CONFLICTING_FIELDS, DUPLICATE_ENTRY, INVALID_NAME, fatal
+from gen.diagnostics.rules import CONFLICTING_FIELDS, DUPLICATE_ENTRY, IGNORED_SETTING, INVALID_NAME, fatal
 from gen.kube.names import kubelet_may_set
 from gen.manifest import FAKE_LABEL, POOL_LABEL
 
@@ -14,7 +14,7 @@ RESTRICTED_LABEL = fatal(
     "node.kubernetes.io and kubelet.kubernetes.io and a few well-known ones.",
 )
 
-_ONLY_REAL = ("kubelet", "extendedResourcesVia")
+_ONLY_REAL = ("kubelet", "extendedResourcesVia", "nodeSelector")
 _ONLY_FAKE = ("zones", "capacity", "annotations", "nodeInfo")
 
 
@@ -31,6 +31,9 @@ def _misplaced_settings(pool: Pool) -> Iterator[Diagnostic]:
             message = "a fake pool has no kubelet" if pool.fake else "only a fake pool takes this"
             hint = "remove it" if pool.fake else "remove it, or set fake: true"
             yield pool.field[key].as_key.report(CONFLICTING_FIELDS, message, hint)
+    if not pool.fake and pool.field["nodeSelector"] and pool.settings.get("extendedResourcesVia") != "status":
+        message = "this has an effect only with extendedResourcesVia: status"
+        yield pool.field["nodeSelector"].report(IGNORED_SETTING, message)
 
 
 def _labels(pool: Pool) -> Iterator[Diagnostic]:

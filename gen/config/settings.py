@@ -34,6 +34,7 @@ class PoolSettings(TypedDict):
     taints: NotRequired[list[str | dict[str, str]]]
     extendedResources: dict[str, str | int | float]
     extendedResourcesVia: NotRequired[Literal["flag", "status"]]
+    nodeSelector: NotRequired[dict[str, str]]
     kubelet: NotRequired[KubeletSettings]
     fake: bool
     zones: NotRequired[list[str]]

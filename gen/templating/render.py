@@ -64,8 +64,8 @@ class _Run:
         self.sandbox = sandbox
         self.skeletons = skeletons
         self.result = result
-        functions = {"load": self.load, "report": self.report, "read": self.read, "read_yaml": self.read_yaml}
-        self.variables = {**shared, "options": options, **functions}
+        functions = (self.file, self.load, self.read, self.read_yaml, self.report)
+        self.variables = {**shared, "options": options, **{each.__name__: each for each in functions}}
 
     def outputs(self) -> None:
         for output in self.addon.outputs:
@@ -119,6 +119,10 @@ class _Run:
         return Diagnostic(rule, message or type(error).__name__, origin)
 
     # The functions that templates call.
+
+    def file(self, name: str) -> str:
+        """The text of a file of the addon, which is not read as a template."""
+        return self.sandbox.folder.get_source(self.sandbox, name)[0]
 
     def load(self, template: str, all: bool = False, **variables: Any) -> Any:
         """Another template of the addon as a value: its first document, or a list of all."""

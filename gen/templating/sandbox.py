@@ -38,8 +38,9 @@ class Sandbox(ImmutableSandboxedEnvironment):
     intercepted_binops = frozenset({"+", "*", "**"})
 
     def __init__(self, folder: Path) -> None:
+        self.folder = _Folder(folder)
         super().__init__(
-            loader=_Folder(folder),
+            loader=self.folder,
             undefined=StrictUndefined,
             finalize=self._hole,
             extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"],

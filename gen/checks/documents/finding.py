@@ -103,7 +103,7 @@ def _documents(text: Field, problems: list[Diagnostic]) -> list[Field]:
 
 
 def _parse(text: Field) -> Iterator[object]:
-    """A literal block keeps its lines, so places in it are places in the file. Others have only their start."""
+    """Places in a literal block are places in the file. Of other strings we know only the start."""
     start, fallback = origin_of(text.value), text.origin
     is_block = start is not None and start.source.line(start.line)[start.column - 1 :].startswith("|")
     lines = text.text.split("\n")

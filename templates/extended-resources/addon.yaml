@@ -1,0 +1,35 @@
+apiVersion: genmanifests/v1
+kind: Addon
+description: "For each pool with extendedResourcesVia: status, a DaemonSet that keeps its resources on its Nodes."
+enabledFor: {fake: false, extendedResourcesVia: status}
+workload: true
+
+options:
+  properties:
+    image:
+      description: An image with a POSIX shell, sed and curl. cluster.imageMirrors applies to it.
+      default: quay.io/curl/curl:8.11.1
+    resources:
+      default:
+        requests: {cpu: 5m, memory: 16Mi}
+        limits: {memory: 64Mi}
+    priorityClassName:
+      x-default: system-node-critical
+    extraArgs:
+      description: More flags for curl, as a map of names to values, a list of name and value, or a list of --name=value.
+    interval:
+      description: How often each node's resources are written. Each time costs the API server one request a node.
+      default: 10s
+      type: string
+      format: duration
+
+outputs:
+  - template: checks.j2
+  - template: manifests.yaml.j2
+
+rules:
+  overlapping-pools:
+    severity: warning
+    description: >-
+      One node could match the nodeSelector of two pools. Their DaemonSets would then withdraw each
+      other's resources from it in turn.

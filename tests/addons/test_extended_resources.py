@@ -1,0 +1,35 @@
+import pytest
+
+POOL = "nodePools: {a: {extendedResources: {a.io/b: 2, a.io/c: 1Gi}, extendedResourcesVia: status}, b: }"
+
+
+def test_status_gives_a_daemon_set_and_no_flag(gm):
+    objects = gm.objects(POOL, "--strict")
+    assert [name for name in objects if name.startswith("DaemonSet")] == ["DaemonSet/extended-resources-a"]
+    [container] = objects["DaemonSet/extended-resources-a"]["spec"]["template"]["spec"]["containers"]
+    assert {"name": "RESOURCES", "value": "a.io/b=2 a.io/c=1Gi"} in container["env"]
+    assert "--extended-resources" not in "".join(gm.node_files(POOL, "a").values())
+
+
+def test_the_script_is_shipped_as_written(gm, project):
+    script = (project / "templates/extended-resources/advertise.sh").read_text()
+    assert gm.objects(POOL)["ConfigMap/extended-resources"]["data"]["advertise.sh"] == script
+
+
+@pytest.mark.parametrize(("version", "confined"), [("v1.16.3", False), ("v1.29.4", False), ("v1.30.0", True)])
+def test_the_admission_policy_comes_with_1_30(gm, version, confined):
+    assert ("ValidatingAdmissionPolicy/extended-resources" in gm.objects(POOL, version=version)) is confined
+
+
+def test_selectors_that_one_node_could_both_match_are_reported(gm):
+    pools = """
+        nodePools:
+          a: {extendedResourcesVia: status, nodeSelector: {rack: r1}}
+          b: {extendedResourcesVia: status, nodeSelector: %s}
+    """
+    assert gm.finding(pools % "{disk: ssd}")["rule"] == "overlapping-pools"
+    assert gm.findings(pools % "{rack: r2}") == []
+
+
+def test_a_selector_without_status_is_refused(gm):
+    assert gm.finding("nodePools: {a: {nodeSelector: {rack: r1}}}")["rule"] == "ignored-setting"
