@@ -15,7 +15,8 @@ def quote(value: object) -> str:
         return "a list"
     if isinstance(value, str) and len(value) > _LONGEST_QUOTE:
         value = value[: _LONGEST_QUOTE - 3] + "..."
-    return json.dumps(value, ensure_ascii=False, default=str)
+    # Escapes show what would be invisible, such as a no-break space.
+    return json.dumps(value, ensure_ascii=not str(value).isprintable(), default=str)
 
 
 def listed(words: Iterable[object], conjunction: str = "and") -> str:

@@ -77,10 +77,18 @@ def _syntax_error(error: Exception, text: str, locate: Locate) -> InputError:
     if context and ("quoted" in context or "simple key" in context) and "escape" not in problem:
         mark = getattr(error, "context_mark", mark)  # where the quote was opened, not where the text ends
     line, column = (mark.line, mark.column) if mark else (0, 0)
-    typed = "".join(_BREAK.split(text, line + 1)[line : line + 1])
+    lines = _BREAK.split(text, line + 1)
+    typed = "".join(lines[line : line + 1])
     message, hint = f"{context}, {problem}" if context else problem, ""
     if "\t" in typed[: column + 1] or re.match(r" *\t", typed):
         message, hint, column = "a tab cannot indent or separate YAML", "use spaces", typed.index("\t")
+    elif odd := re.search("[\u00a0\u2000-\u200b\u3000]", "\n".join(lines[max(0, line - 1) : line + 1])):
+        message, hint = (
+            f"U+{ord(odd[0]):04X} here or in the line above is no plain space",
+            "type the space again",
+        )
+    elif typed.startswith("```"):
+        message, hint = "this is a Markdown fence", "remove it"
     elif re.match(r"<{7} |={7}$|>{7} ", typed):
         message, hint = "this is a merge conflict marker", "resolve the conflict"
     elif "mapping values are not allowed" in problem:
