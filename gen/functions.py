@@ -11,7 +11,7 @@ from typing import Any
 from gen.diagnostics import choices_hint
 from gen.kube.durations import parse_duration
 from gen.kube.images import parse_image
-from gen.kube.networks import join_endpoint, parse_cidr, parse_endpoint
+from gen.kube.networks import is_ip, join_endpoint, parse_cidr, parse_endpoint, parse_ip
 from gen.kube.quantities import UNIT, parse_quantity
 from gen.kube.selectors import parse_selector, selects
 from gen.kube.versions import parse_version
@@ -115,6 +115,15 @@ def endpoint(address: str, default_port: int) -> str:
     return join_endpoint(host, port or default_port)
 
 
+def endpoint_ip(address: str) -> str | None:
+    """The IP address of `host[:port]`, in the one spelling that compares equal. None for a name."""
+    host, _ = parse_endpoint(address)
+    if not is_ip(host):
+        return None
+    ip = parse_ip(host)
+    return str(getattr(ip, "ipv4_mapped", None) or ip)
+
+
 def image_version(image: str) -> str | None:
     version = parse_image(image).version
     return str(version) if version else None
@@ -125,6 +134,8 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "choices_hint": choices_hint,
     "cidr_host": cidr_host,
     "endpoint": endpoint,
+    "endpoint_ip": endpoint_ip,
+    "find_all": lambda value, pattern: [found[0] for found in re.finditer(pattern, text(value))],
     "flag_name": flag_name,
     "flags": flags,
     "image_version": image_version,
@@ -132,6 +143,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "named": named,
     "pairs": pairs,
     "quantity": lambda value: parse_quantity(value) / UNIT,
+    "reverse_name": lambda address: parse_ip(address).reverse_pointer,
     "seconds": parse_duration,
     "sha256": lambda value: hashlib.sha256(text(value).encode()).hexdigest(),
     "shell": lambda value: shlex.quote(text(value)),

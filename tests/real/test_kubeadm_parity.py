@@ -1,15 +1,16 @@
-"""Our kube-proxy has every field of kubeadm's, so applying it over kubeadm's takes nothing away."""
+"""Our kube-proxy and CoreDNS have every field of kubeadm's, so applying them over it takes nothing away."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML
 
 from tests.real.isolation import run_isolated
-from tests.real.product import EXAMPLES, rendered_objects
+from tests.real.product import EXAMPLES, genmanifests, rendered_objects
 from tools.testbed import programs
+from tools.testbed.control_plane import ControlPlane
 
 # The cluster of examples/config.yaml, in kubeadm's words.
 KUBEADM_CONFIG = """
@@ -29,7 +30,13 @@ kind: KubeProxyConfiguration
 mode: nftables
 """
 
-# The one intended difference: kubeadm prints each unset field of the KubeProxyConfiguration as Go's
+COREDNS_CONFIG = """
+apiVersion: genmanifests/v1
+cluster: {kubernetesVersion: v1.34.3}
+addons: {coredns: }
+"""
+
+# kube-proxy's one intended difference: kubeadm prints each unset field of its configuration as Go's
 # zero value, and we leave those out. kube-proxy reads the two alike.
 UNSET = (None, "", "0", "0s", 0, False)
 
@@ -53,17 +60,50 @@ def with_files_parsed(objects: dict[str, Any]) -> dict[str, Any]:
     return objects
 
 
-def test_kube_proxy_has_kubeadms_objects_and_all_their_fields(tmp_path: Path) -> None:
-    config = tmp_path / "kubeadm.yaml"
+def kubeadms_objects(addon: str, folder: Path) -> dict[str, Any]:
+    config = folder / "kubeadm.yaml"
     config.write_text(KUBEADM_CONFIG)
     kubeadm = programs.kubernetes(34) / "kubeadm"
-    result = run_isolated(
-        kubeadm, "init", "phase", "addon", "kube-proxy", "--print-manifest", "--config", config
-    )
+    result = run_isolated(kubeadm, "init", "phase", "addon", addon, "--print-manifest", "--config", config)
     assert result.returncode == 0, result.stderr
-    theirs = {f"{o['kind']}/{o['metadata']['name']}": o for o in YAML(typ="safe").load_all(result.stdout)}
+    return {f"{o['kind']}/{o['metadata']['name']}": o for o in YAML(typ="safe").load_all(result.stdout)}
+
+
+def test_kube_proxy_has_kubeadms_objects_and_all_their_fields(tmp_path: Path) -> None:
+    theirs = kubeadms_objects("kube-proxy", tmp_path)
 
     ours = rendered_objects(EXAMPLES / "config.yaml", "--only", "kube-proxy")
 
     assert sorted(ours) == sorted(theirs)
     assert list(missing(with_files_parsed(theirs), with_files_parsed(ours), "")) == []
+
+
+def test_coredns_equals_kubeadms_but_for_the_documented_differences(tmp_path: Path) -> None:
+    theirs = kubeadms_objects("coredns", tmp_path)
+    del theirs["Service/kube-dns"]["metadata"]["resourceVersion"]
+
+    ours = rendered_objects("-", config=COREDNS_CONFIG)
+    pod = ours["Deployment/coredns"]["spec"]["template"]
+    del pod["metadata"]["annotations"]
+    assert pod["spec"]["tolerations"].pop()["key"] == "node.cloudprovider.kubernetes.io/uninitialized"
+    for field in ("runAsNonRoot", "runAsUser", "runAsGroup", "seccompProfile"):
+        del pod["spec"]["containers"][0]["securityContext"][field]
+
+    assert list(missing(theirs, ours, "")) == []
+    assert ours == theirs
+
+
+def test_dual_stack_coredns_applies_over_kubeadms_service(
+    start_control_plane: Callable[..., ControlPlane], tmp_path: Path
+) -> None:
+    subnets = "10.96.0.0/12,fd00:96::/112"
+    plane = start_control_plane(34, apiserver_args=[f"--service-cluster-ip-range={subnets}"])
+    for body in kubeadms_objects("coredns", tmp_path).values():
+        plane.kubectl("create", "-f", "-", input=json.dumps(body))
+    dual_stack = f"cluster.networking.serviceSubnet={subnets}"
+
+    manifests = genmanifests("render", "-", "--set", dual_stack, config=COREDNS_CONFIG)
+    plane.kubectl("apply", "--validate=strict", "-f", "-", input=manifests)
+
+    spec = plane.request("GET", "/api/v1/namespaces/kube-system/services/kube-dns").json()["spec"]
+    assert (spec["clusterIP"], spec["ipFamilies"]) == ("10.96.0.10", ["IPv4", "IPv6"])

@@ -1,0 +1,61 @@
+"""The real CoreDNS on a Corefile of ours, and its rights on a real API server."""
+
+import json
+import sys
+from pathlib import Path
+
+from tests.real.isolation import run_isolated
+from tests.real.product import genmanifests, rendered_objects
+from tests.real.rights import assert_rights_are_exactly, rights
+from tools.testbed import programs
+from tools.testbed.control_plane import ControlPlane
+
+CONFIG = """
+apiVersion: genmanifests/v1
+cluster: {kubernetesVersion: v1.34.3}
+addons:
+  coredns:
+    image: registry.k8s.io/coredns/coredns:v1.8.4
+    upstreams: ["127.0.0.1:5301"]
+    stubDomains:
+      corp.example: ["127.0.0.1:5302"]
+    hosts:
+      printer.example: [192.0.2.3, "2001:db8::3"]
+      pinned.corp.example: 192.0.2.4
+"""
+
+# The upstream and the stub domain's server. Each gives one address for every name.
+OTHER_SERVERS = "".join(
+    f'.:{port} {{\n template IN A {{\n answer "{{{{ .Name }}}} 60 IN A {address}"\n }}\n}}\n'
+    for port, address in ((5301, "192.0.2.1"), (5302, "192.0.2.2"))
+)
+
+
+def test_coredns_is_healthy_and_answers_for_upstreams_stub_domains_and_hosts(tmp_path: Path) -> None:
+    corefile = rendered_objects("-", config=CONFIG)["ConfigMap/coredns"]["data"]["Corefile"]
+    (tmp_path / "ours").write_text(corefile)
+    (tmp_path / "others").write_text(OTHER_SERVERS)
+    expected = {
+        "www.example": "192.0.2.1",
+        "wiki.corp.example": "192.0.2.2",
+        "printer.example": "192.0.2.3",
+        "pinned.corp.example": "192.0.2.4",
+    }
+
+    pod = Path(__file__).with_name("coredns_pod.py")
+    result = run_isolated(sys.executable, pod, programs.program("coredns"), tmp_path, *expected)
+
+    assert result.returncode == 0, result.stderr
+    assert json.loads(result.stdout) == {"health": "OK", **expected}
+
+
+def test_coredns_applies_and_has_only_the_rights_that_it_needs(control_plane: ControlPlane) -> None:
+    manifests = genmanifests("render", "-", config=CONFIG)
+
+    result = control_plane.kubectl("apply", "--validate=strict", "-f", "-", input=manifests)
+
+    assert result.stderr == ""
+    watched = ("endpoints", "services", "pods", "namespaces", "endpointslices.discovery.k8s.io")
+    assert_rights_are_exactly(
+        control_plane, "kube-system/coredns", rights(dict.fromkeys(watched, "list watch"))
+    )
