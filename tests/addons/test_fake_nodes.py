@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 
@@ -91,3 +93,36 @@ def test_node_info_that_fake_kubelet_would_read_as_a_number_is_refused(gm):
     pool = "nodePools: {p: {fake: true, nodeInfo: {kernelVersion: %s}}}"
     assert gm.finding(pool % "5.10")["typed"].startswith("5.10")
     assert gm.findings(pool % "5.10.0-fake") == []
+
+
+@pytest.mark.parametrize("controller", ["fake-kubelet", "kwok"])
+def test_the_controller_runs_under_its_own_account_with_probes(gm, controller):
+    objects = gm.objects(f"addons: {{fake-nodes: {{controller: {controller}}}}}")
+    pod = objects[f"Deployment/{controller}"]["spec"]["template"]["spec"]
+    assert f"ServiceAccount/{pod['serviceAccountName']}" in objects
+    assert {"image", "livenessProbe", "readinessProbe", "resources"} <= pod["containers"][0].keys()
+
+
+def test_an_option_of_kwok_is_refused_with_fake_kubelet(gm):
+    found = gm.finding("nodePools: {p: {fake: true}}\naddons: {fake-nodes: {manageAllNodes: false}}")
+    assert (found["rule"], found["typed"]) == ("conflicting-fields", "manageAllNodes: false}}")
+
+
+@pytest.mark.parametrize(
+    ("template", "hint"),
+    [
+        ("a\n{{ .b", "line 2, {{ is not closed"),
+        ('{{ "a }}', "a string is not closed"),
+        ("{{/* a }}", "a comment is not closed"),
+        ("{{/* a */ }}", "a comment must end"),
+        ("{{ range . }}{{ if . }}{{ end }}", "{{ range }} has no {{ end }}"),
+        ("{{- end }}", "nothing to end"),
+        ("{{ else }}", "belongs to no if"),
+        ("{{ if . }}{{ else }}{{ else if . }}{{ end }}", "follows another"),
+        ('{{ if . }}{{ define "a" }}{{ end }}{{ end }}', "cannot stand inside"),
+    ],
+)
+def test_a_go_template_that_does_not_parse_is_refused(gm, template, hint):
+    found = gm.finding(f"addons: {{fake-nodes: {{nodeHeartbeatTemplate: {json.dumps(template)}}}}}")
+    assert found["path"] == "addons.fake-nodes.nodeHeartbeatTemplate"
+    assert hint in found["hint"]
