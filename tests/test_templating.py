@@ -46,6 +46,11 @@ def addon(gm):
         ("{% set t %}\n<{{ options.text }}>\n{% endset %}\na: {{ t }}", "  <%s>\n"),
         ("{% macro m() %}<{{ options.text }}>{% endmacro %}\na: {{ m() | trim('<>') }}", "%s"),
         ("{% macro m() %}a: {{ options.text }}{% endmacro %}\n{{ m() }}", "%s"),
+        (
+            "{% macro m() %}  a: {{ caller() }}{% endmacro %}\n{% call m() %}{{ options.text }}{% endcall %}",
+            "%s",
+        ),
+        ("a: {% filter trim('<>') %}<{{ options.text }}>{% endfilter %}", "%s"),
     ],
 )
 def test_a_user_s_text_stays_text(gm, addon, template, expected):
@@ -76,6 +81,7 @@ def test_values_keep_their_type_unless_quoted_and_unset_ones_drop_out(gm, addon)
         ("a: {{ options.items.append(1) }}", "template-error", "unsafe"),
         ("a: {% include '../../config.yaml' %}", "template-error", "has no file"),
         ("a: x{{ options.text }}", "template-error", "an unset value"),
+        ("a: {% set t %}{{ options.items }}{% endset %}", "template-error", "cannot be used as text"),
         ("a: b: c", "yaml-syntax", "mapping values"),
         ("a: 1", "wrong-type", "expected a string"),
     ],

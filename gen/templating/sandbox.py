@@ -32,6 +32,16 @@ class Captured(str):
     skeleton: str
 
 
+class Structure:
+    """A macro's output that holds a mapping or a list, and so has no text."""
+
+    def __init__(self, skeleton: str) -> None:
+        self.skeleton = skeleton
+
+    def __str__(self) -> str:
+        raise ValueError("this block prints a mapping or a list, so it cannot be used as text")
+
+
 class Sandbox(ImmutableSandboxedEnvironment):
     """The templates of one addon."""
 
@@ -59,7 +69,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         self.globals["range"] = self._range
         filters = {**self.filters, **functions.FILTERS, "string": functions.text, "~": _concatenate}
         self.filters = {name: self._tracked(function) for name, function in filters.items()}
-        self.filters |= {"indent": self._indent, "loop": self._counted}
+        self.filters |= {"indent": self._indent, "loop": self._counted, "hole": self._hole}
         self.tests |= functions.TESTS
 
     def run(self, name: str, variables: dict[str, Any]) -> str:
@@ -73,6 +83,8 @@ class Sandbox(ImmutableSandboxedEnvironment):
 
     def reset(self) -> None:
         self.values, self.steps = [], 0
+        for template in (self.cache or {}).values():
+            template._module = None  # what an import captured has holes into the old values
 
     def _parse(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
         origin = self.sources[filename or ""] = Source(filename or "", source)
@@ -81,29 +93,30 @@ class Sandbox(ImmutableSandboxedEnvironment):
 
     @pass_context  # or Jinja would call this for constants while it compiles
     def _hole(self, _: Context, value: Any) -> str:
-        if isinstance(value, Captured):
+        if isinstance(value, Captured | Structure):
             return value.skeleton
         self.values.append(value if isinstance(value, _SCALARS) else as_data(value))
         if len(self.values) > limits.TEMPLATE_STEPS:
             self._spend(limits.TEMPLATE_STEPS)
         return HOLE.format(len(self.values) - 1)
 
-    def _capture(self, chunks: Iterable[str]) -> Captured:
+    def _capture(self, chunks: Iterable[str]) -> Captured | Structure:
         skeleton = "".join(chunks)
         self._bound(len(skeleton))
         try:
             captured = Captured(fill_text(skeleton, self.values))
-        except ValueError:  # it holds a mapping or a list, so it is good only for printing
-            captured = Captured()
+        except ValueError:
+            return Structure(skeleton)
         self._bound(len(captured))
         captured.skeleton = skeleton
         return captured
 
-    def _indent(self, value: str, width: int | str = 4, first: bool = False, blank: bool = False) -> str:
-        self._bound((width if isinstance(width, int) else len(width)) * (value.count("\n") + 1))
-        if isinstance(value, Captured):
-            return self._capture([do_indent(value.skeleton, width, first, blank)])
-        return derived(do_indent(value, width, first, blank), value)
+    def _indent(self, value: Any, width: int | str = 4, first: bool = False, blank: bool = False) -> Any:
+        is_block = isinstance(value, Captured | Structure)
+        lines = value.skeleton if is_block else functions.text(value)
+        self._bound((width if isinstance(width, int) else len(width)) * (lines.count("\n") + 1))
+        indented = do_indent(lines, width, first, blank)
+        return self._capture([indented]) if is_block else derived(indented, value)
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         """Keys come before methods, so that an option may be named `items` or `values`."""
@@ -127,7 +140,9 @@ class Sandbox(ImmutableSandboxedEnvironment):
 
     def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
         result = super().call(context, function, *args, **kwargs)
-        return self._charged(result, getattr(function, "__self__", None))
+        result = self._charged(result, getattr(function, "__self__", None))
+        # Jinja prints the result of a call block without `finalize`.
+        return self._hole(context, result) if "caller" in kwargs else result
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         if operator == "*":
@@ -241,6 +256,13 @@ class _Rewriter(NodeTransformer):
     def visit_Concat(self, node: nodes.Concat) -> nodes.Node:  # noqa: N802
         self.generic_visit(node)
         return self._filtered(nodes.List(node.nodes, lineno=node.lineno), "~", node.lineno)
+
+    def visit_FilterBlock(self, node: nodes.FilterBlock) -> nodes.Node:  # noqa: N802
+        self.generic_visit(node)
+        node.filter = self._filtered(
+            node.filter, "hole", node.lineno
+        )  # it, too, is printed without `finalize`
+        return node
 
     def visit_AssignBlock(self, node: nodes.AssignBlock) -> nodes.Node:  # noqa: N802
         self.generic_visit(node)
