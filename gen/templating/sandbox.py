@@ -64,7 +64,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         self.lines: list[Origin] = []
         self.values: list[Any] = []
         self.steps = 0
-        self.concat = self._capture  # type: ignore[method-assign]
+        self.concat = self._capture  # type: ignore[assignment,method-assign]
         del self.globals["lipsum"], self.filters["random"]
         self.globals["range"] = self._range
         filters = {**self.filters, **functions.FILTERS, "string": functions.text, "~": _concatenate}
