@@ -133,6 +133,7 @@ def test_a_single_node_gets_a_warning(gm):
         ("version: v0.29.0", "descheduler-skew", "v0.29.0"),
         ("version: v0.33.0, image: 'descheduler:v0.34.0'", "conflicting-fields", "v0.33.0"),
         ("metrics: {enabled: false, service: true}", "conflicting-fields", "service"),
+        ("secureServing: {cipherSuites: [TLS_AES_128]}", "invalid-value", "TLS_AES_128"),
         ("tracing: {sampleRate: 0.5}", "ignored-setting", "0.5"),
         ("tracing: {collectorEndpoint: otel}", "invalid-value", "otel"),
         ("outOfTreePlugins: [Mine]", "required-field", "outOfTreePlugins"),
