@@ -68,3 +68,19 @@ def test_the_example_for_1_16_applies_to_the_oldest_server(
 
     assert created(result.stdout) == everything_in(config)
     assert "daemonset/kube-proxy" in created(result.stdout)
+
+
+@pytest.mark.parametrize("as_tree", [False, True])
+def test_every_addon_applies_in_one_pass(
+    start_control_plane: Callable[..., ControlPlane], tmp_path: Path, as_tree: bool
+) -> None:
+    plane = start_control_plane(34)
+    config = EXAMPLES / "every-addon.yaml"
+    stream = genmanifests("render", config, "--strict", *(["--out", tmp_path] if as_tree else []))
+
+    result = plane.kubectl(
+        "apply", "--validate=strict", "-f", tmp_path / "manifests" if as_tree else "-", input=stream
+    )
+
+    assert created(result.stdout) == everything_in(config)
+    assert result.stderr == ""
