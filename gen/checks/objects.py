@@ -1,11 +1,14 @@
-"""Each object on its own: is its kind served, and does it fit its schema?"""
+"""Each object on its own: is its kind served, does it fit its schema, and would the API server take it?"""
 
 from collections.abc import Iterator, Sequence
 
-from gen.catalog import Catalog, Kind
+from gen.catalog import Catalog, Kind, catalog_for
+from gen.checks.api import KIND_CHECKS
+from gen.checks.api.scope import Scope
 from gen.diagnostics import Diagnostic, did_you_mean, listed, quote
 from gen.diagnostics.rules import REQUIRED_FIELD, fatal, warning
 from gen.field import Field
+from gen.kube.versions import Version
 from gen.manifest import Manifest
 
 UNSERVED_KIND = fatal(
@@ -19,7 +22,8 @@ NO_SCHEMA = warning(
 )
 
 
-def check_objects(manifests: Sequence[Manifest], catalog: Catalog) -> Iterator[Diagnostic]:
+def check_objects(manifests: Sequence[Manifest], version: Version) -> Iterator[Diagnostic]:
+    catalog, scope = catalog_for(version), Scope(version)
     for manifest in manifests:
         field = manifest.field
         kind = catalog.kind(manifest.api_version, manifest.kind)
@@ -28,7 +32,10 @@ def check_objects(manifests: Sequence[Manifest], catalog: Catalog) -> Iterator[D
             continue
         if kind.opt_in:
             yield field["apiVersion"].report(OPT_IN_API, f"{kind.api_version} is not served by default")
-        yield from catalog.schema(kind.definition).check(field)
+        if problems := catalog.schema(kind.definition).check(field):
+            yield from problems
+        elif check := KIND_CHECKS.get(manifest.group_kind):
+            yield from check(field, scope)
 
 
 def _unknown_kind(manifest: Manifest, kind: Kind | None, catalog: Catalog) -> Iterator[Diagnostic]:
