@@ -47,8 +47,15 @@ def service_name_problem(name: str) -> str | None:
     return dns_label_problem(name) or (None if name[0].isalpha() else "it must start with a letter")
 
 
+def path_segment_problem(name: str) -> str | None:
+    """The least that any object's name must meet, as a part of its URL."""
+    if name in (".", "..") or "/" in name or "%" in name:
+        return 'it may not be "." or "..", or hold "/" or "%"'
+    return None if name else "it is empty"
+
+
 @lru_cache(maxsize=4096)
-def label_value_problem(value: str) -> str | None:
+def label_value_problem(value: str | None) -> str | None:
     if not value:
         return None
     return _problem(value, 63, _LABEL_PART, f'letters, digits, "-", "_" and ".", {_ENDS}')
