@@ -1,11 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
+SEED ?= 0
 
 # Marks of finished installs. Rendering needs none of the development tools.
 INSTALLED := .venv/.installed
 INSTALLED_DEV := .venv/.installed-dev
 
-.PHONY: render out lint test schemas
+.PHONY: render out lint test schemas differential
 
 # Recipes are silent and set-up talks on standard error, so `make render | kubectl apply -f -` works.
 render: $(INSTALLED)
@@ -22,6 +23,10 @@ lint: $(INSTALLED_DEV)
 # A file's tests stay on one worker, because they share servers.
 test: lint
 	$(BIN)/pytest -n 2 --dist loadfile
+
+# Fails if we catch under 95% of what real API servers refuse, or refuse anything that they take.
+differential: $(INSTALLED_DEV)
+	$(BIN)/python -m tools.differential --minor 34 --minor 25 --count 5000 --seed $(SEED)
 
 schemas: $(INSTALLED_DEV)
 	$(BIN)/python -m tools.pack_schemas
