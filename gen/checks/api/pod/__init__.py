@@ -2,15 +2,29 @@
 
 from collections.abc import Iterator
 
-from gen.checks.api.scope import Scope
+from gen.checks.api.metadata import check_annotations, check_labels
+from gen.checks.api.pod.annotations import check_pod_annotations
+from gen.checks.api.pod.probes import UNDEFINED_PORT
+from gen.checks.api.pod.spec import check_spec
+from gen.checks.api.scope import Check, Scope
 from gen.diagnostics import Diagnostic
-from gen.diagnostics.rules import REQUIRED_FIELD, warning
 from gen.field import Field
 
-UNDEFINED_PORT = warning("undefined-port", "A port is named that no container declares.")
+__all__ = ["CHECKS", "UNDEFINED_PORT", "check_pod_template"]
+
+
+def _check_pod(pod: Field, scope: Scope) -> Iterator[Diagnostic]:
+    yield from check_pod_annotations(pod["metadata"]["annotations"], pod["spec"], scope)
+    yield from check_spec(pod["spec"], scope)
 
 
 def check_pod_template(template: Field, scope: Scope) -> Iterator[Diagnostic]:
-    containers = template["spec"]["containers"]
-    if not containers:
-        yield containers.report(REQUIRED_FIELD, "a pod needs at least one container")
+    yield from check_labels(template["metadata"]["labels"], scope)
+    yield from check_annotations(template["metadata"]["annotations"], scope)
+    yield from _check_pod(template, scope)
+
+
+CHECKS: dict[tuple[str, str], Check] = {
+    ("", "Pod"): _check_pod,
+    ("", "PodTemplate"): lambda holder, scope: check_pod_template(holder["template"], scope),
+}

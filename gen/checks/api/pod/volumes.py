@@ -1,0 +1,50 @@
+"""A pod's volumes: their names, and one source for each."""
+
+from collections.abc import Iterator
+
+from gen.checks.api.pod import files
+from gen.checks.api.pod.claims import check_ephemeral
+from gen.checks.api.pod.conditions import only_in_pods
+from gen.checks.api.pod.paths import descending_path, no_backsteps
+from gen.checks.api.pod.storage import STORAGE_SOURCES
+from gen.checks.api.pod.tables import each, fields, needing, plain
+from gen.checks.api.scope import Check
+from gen.checks.api.values import at_most_one, required, valid_name
+from gen.diagnostics import Diagnostic
+from gen.diagnostics.rules import OUT_OF_RANGE
+from gen.field import Field
+from gen.kube.names import dns_label_problem
+from gen.kube.quantities import parse_quantity
+
+
+def _size_limit(limit: Field) -> Iterator[Diagnostic]:
+    if parse_quantity(limit.value) < 0:
+        yield limit.report(OUT_OF_RANGE, f"it must be at least 0, not {limit.quoted}")
+
+
+def _image(source: Field) -> Iterator[Diagnostic]:
+    return only_in_pods(required(source["reference"]), source)
+
+
+def _one_source(volume: Field) -> Iterator[Diagnostic]:
+    """A volume with none is an emptyDir."""
+    if len(volume) > 2:
+        yield from at_most_one(volume, tuple(_SOURCES))
+
+
+_SOURCES: dict[str, Check] = {
+    "emptyDir": fields({"sizeLimit": plain(_size_limit)}),
+    "hostPath": fields({"path": no_backsteps}, needs=("path",)),
+    "gitRepo": fields({"directory": descending_path}, needs=("repository",)),
+    "secret": files.check_secret,
+    "persistentVolumeClaim": needing("claimName"),
+    "downwardAPI": files.check_downward_api,
+    "configMap": files.check_config_map,
+    "projected": files.check_projected,
+    **STORAGE_SOURCES,
+    "ephemeral": check_ephemeral,
+    "image": plain(_image),
+}
+_VOLUME = {"name": plain(valid_name, dns_label_problem, "volume name"), **_SOURCES}
+
+check_volumes = each(fields(_VOLUME, plain(_one_source), needs=("name",)), name="volume name")
