@@ -73,6 +73,17 @@ def label_key_problem(key: str) -> str | None:
     return f'after the "/", {problem}' if problem and slash else problem
 
 
+def controller_name_problem(name: str) -> str | None:
+    domain, _, path = name.partition("/")
+    if not re.fullmatch(r"[A-Za-z0-9/\-._~%!$&'()*+,;=:]+", path):
+        return "write a domain and a path, like example.com/controller"
+    return (
+        f"it has {len(name)} characters, and 63 is the most"
+        if len(name) > 63
+        else dns_subdomain_problem(domain)
+    )
+
+
 def port_name_problem(name: str) -> str | None:
     if problem := _problem(name, 15, _DNS_LABEL, f'lower-case letters, digits and "-", {_ENDS}'):
         return problem

@@ -38,6 +38,28 @@ def parse_cidr(text: str) -> Network:
     return ip_network(str(text), strict=False)
 
 
+def parse_api_ip(text: str) -> Address:
+    """As the API server's older fields read it: leading zeros pass, and ::ffff:192.0.2.1 is IPv4."""
+    address = parse_ip(_without_leading_zeros(text))
+    return getattr(address, "ipv4_mapped", None) or address
+
+
+def parse_api_cidr(text: str) -> Network:
+    return parse_cidr(_without_leading_zeros(text))
+
+
+def _without_leading_zeros(text: str) -> str:
+    return re.sub(r"(?<![^.:/])0+(?=[0-9a-fA-F])", "", text)
+
+
+def is_local_only(address: Address) -> bool:
+    """Unspecified, loopback or link-local: no address by which another host is reached."""
+    local_multicast = ip_network("224.0.0.0/24" if address.version == 4 else "ff02::/16")
+    return (
+        address.is_unspecified or address.is_loopback or address.is_link_local or address in local_multicast
+    )
+
+
 def parse_cidrs(text: str) -> list[Network]:
     return [parse_cidr(part.strip()) for part in text.split(",")]
 

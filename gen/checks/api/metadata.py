@@ -63,7 +63,7 @@ def check_selector_values(values: Field) -> Iterator[Diagnostic]:
 
 
 def check_metadata(
-    metadata: Field, scope: Scope, name_problem: Problem, *, namespaced: bool, custom: bool = False
+    metadata: Field, scope: Scope, name_problem: Problem, *, namespaced: bool, bare_finalizers: bool = False
 ) -> Iterator[Diagnostic]:
     """An object's own metadata. The server drops the namespace of an object that has none."""
     if metadata["name"] or not metadata["generateName"]:
@@ -73,7 +73,7 @@ def check_metadata(
         yield from optional_name(metadata["namespace"], names.dns_label_problem, "namespace")
     yield from check_labels(metadata["labels"], scope)
     yield from scope.shared(check_annotations, metadata["annotations"])
-    yield from _finalizers(metadata["finalizers"], custom)
+    yield from _finalizers(metadata["finalizers"], bare_finalizers)
     yield from _owners(metadata["ownerReferences"])
 
 
@@ -93,9 +93,9 @@ def check_finalizer(finalizer: Field, *, needs_domain: bool = True) -> Iterator[
         yield finalizer.report(INVALID_NAME, f"the finalizer {finalizer.quoted} needs a domain", hint)
 
 
-def _finalizers(finalizers: Field, custom: bool) -> Iterator[Diagnostic]:
+def _finalizers(finalizers: Field, bare: bool) -> Iterator[Diagnostic]:
     for finalizer in finalizers:
-        yield from check_finalizer(finalizer, needs_domain=not custom)
+        yield from check_finalizer(finalizer, needs_domain=not bare)
     if finalizers and {"orphan", "foregroundDeletion"} <= set(finalizers.value):
         yield finalizers.report(
             CONFLICTING_FIELDS, "orphan and foregroundDeletion cannot both be set", "keep one of them"

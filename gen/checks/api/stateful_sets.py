@@ -1,0 +1,75 @@
+"""StatefulSets, whose templates an older API server stores unchecked."""
+
+from collections.abc import Iterable, Iterator
+
+from gen.checks.api.claims import check_claim_spec
+from gen.checks.api.metadata import check_annotations, check_labels
+from gen.checks.api.pod import check_pod_template
+from gen.checks.api.scope import Scope
+from gen.checks.api.values import choice, forbidden, not_negative, optional_name, valid_name
+from gen.checks.api.workloads import check_pod_selector, check_runs_for_ever
+from gen.diagnostics import Diagnostic
+from gen.diagnostics.rules import warning
+from gen.field import Field
+from gen.kube.names import dns_label_problem
+from gen.values import derived
+
+UNUSABLE_TEMPLATE = warning(
+    "unusable-template",
+    "The API server stores this StatefulSet, and then refuses the pods or claims that are made from it.",
+)
+
+
+def _stateful_set(workload: Field, scope: Scope) -> Iterator[Diagnostic]:
+    spec = workload["spec"]
+    yield from not_negative(spec, "replicas")
+    yield from not_negative(spec, "minReadySeconds") if scope.since(23) else ()
+    yield from check_pod_selector(spec, scope)
+    yield from check_runs_for_ever(spec)
+    strategy = spec["updateStrategy"]
+    if strategy["type"].text == "OnDelete":
+        yield from forbidden(strategy["rollingUpdate"], "with the type OnDelete")
+    yield from not_negative(strategy["rollingUpdate"], "partition")
+    if scope.since(27):
+        yield from not_negative(spec["ordinals"], "start")
+        for _, policy in spec["persistentVolumeClaimRetentionPolicy"].items():
+            yield from choice(policy, ("Retain", "Delete"), "a retention policy")
+    yield from _templates(spec, scope)
+
+
+def _templates(spec: Field, scope: Scope) -> Iterator[Diagnostic]:
+    yield from _refused_since(33, optional_name(spec["serviceName"], dns_label_problem), scope)
+    metadata = spec["template"]["metadata"]
+    always = [*check_labels(metadata["labels"], scope), *check_annotations(metadata["annotations"], scope)]
+    yield from always
+    pod = check_pod_template(_with_claimed_volumes(spec), scope)
+    yield from _refused_since(34, (found for found in pod if found not in always), scope)
+    for claim in spec["volumeClaimTemplates"]:
+        yield from _refused_since(34, check_claim_spec(claim["spec"], scope), scope)
+        yield from map(_as_warning, valid_name(claim["metadata"]["name"], dns_label_problem))
+
+
+def _refused_since(minor: int, problems: Iterable[Diagnostic], scope: Scope) -> Iterable[Diagnostic]:
+    return problems if scope.since(minor) else map(_as_warning, problems)
+
+
+def _as_warning(found: Diagnostic) -> Diagnostic:
+    return found._replace(rule=UNUSABLE_TEMPLATE) if found.is_error else found
+
+
+def _with_claimed_volumes(spec: Field) -> Field:
+    """The pod template as the controller completes it: each claim is a volume, replacing its namesake."""
+    template, pod = spec["template"], spec["template"]["spec"]
+    names = (claim["metadata"]["name"].text for claim in spec["volumeClaimTemplates"])
+    claimed = {
+        name: {"name": name, "persistentVolumeClaim": {"claimName": name}}
+        for name in names
+        if not dns_label_problem(name)
+    }
+    volumes = [claimed.pop(volume["name"].text, volume.value) for volume in pod["volumes"]]
+    volumes = derived([*volumes, *claimed.values()], pod["volumes"].value)
+    completed = derived({**pod.mapping, "volumes": volumes}, pod.value)
+    return Field(derived({**template.mapping, "spec": completed}, template.value), spec, template.key)
+
+
+CHECKS = {("apps", "StatefulSet"): _stateful_set}
