@@ -11,14 +11,9 @@ from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import OUT_OF_RANGE
 from gen.field import Field
 from gen.kube.names import dns_subdomain_problem
-from gen.kube.networks import parse_ip
+from gen.kube.networks import parse_api_ip
 
 _LONGEST_HOSTNAME = 64
-
-
-def _address(address: Field) -> Iterator[Diagnostic]:
-    """These fields are older than the ban on leading zeros."""
-    return parsed(address, lambda text: parse_ip(re.sub(r"\b0+(?=[0-9])", "", text)), "an IP address")
 
 
 def _search_problem(domain: str) -> str | None:
@@ -45,16 +40,17 @@ _search = relaxed_by(
     strict=plain(valid_name, _search_problem, "search domain"),
     relaxed=plain(valid_name, _relaxed_search_problem, "search domain"),
 )
+_address = plain(parsed, parse_api_ip, "an IP address")
 _hostname = plain(valid_name, dns_subdomain_problem, "host name")
 
 check_dns_config = fields(
     {
-        "nameservers": all_of(plain(at_most_items, 3), each(plain(_address))),
+        "nameservers": all_of(plain(at_most_items, 3), each(_address)),
         "searches": all_of(_search_list, each(_search)),
         "options": each(needing("name")),
     }
 )
-check_host_aliases = each(fields({"ip": plain(_address), "hostnames": each(_hostname)}, needs=("ip",)))
+check_host_aliases = each(fields({"ip": _address, "hostnames": each(_hostname)}, needs=("ip",)))
 
 
 def check_dns_policy(policy: Field, _scope: Scope) -> Iterator[Diagnostic]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from gen.checks.api.pod.resources import amount_of
 from gen.checks.api.pod.tables import fields, plain
 from gen.checks.api.scope import Scope
 from gen.checks.api.values import choice
@@ -10,7 +11,6 @@ from gen.diagnostics import Diagnostic, listed
 from gen.diagnostics.rules import INVALID_NAME, INVALID_VALUE
 from gen.field import Field
 from gen.kube.names import label_key_problem
-from gen.kube.quantities import parse_quantity
 
 _IDENTITY = ("metadata.name", "metadata.namespace", "metadata.uid")
 _FILE_PATHS = (*_IDENTITY, "metadata.labels", "metadata.annotations")
@@ -53,7 +53,7 @@ def _resource(resource: Field, scope: Scope) -> Iterator[Diagnostic]:
 def _divisor(reference: Field, _scope: Scope) -> Iterator[Diagnostic]:
     divisor = reference["divisor"]
     choices = _CPU_DIVISORS if reference["resource"].text.endswith(".cpu") else _BYTE_DIVISORS
-    if divisor and parse_quantity(divisor.value) not in (0, *map(parse_quantity, choices)):
+    if divisor and amount_of(divisor.value) not in (0, *map(amount_of, choices)):
         hint = f"use {listed(choices, 'or')}"
         yield divisor.report(INVALID_VALUE, f"{divisor.quoted} is not a divisor for this resource", hint)
 

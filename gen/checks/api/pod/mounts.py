@@ -57,14 +57,11 @@ def check_volume_uses(spec: Field, scope: Scope) -> Iterator[Diagnostic]:
 
 
 def _sources_by_name(spec: Field) -> dict[str, set[str]]:
-    """The kind of each volume. A StatefulSet's claim templates become volumes of its pods."""
-    sources = {
+    """The kind of each volume."""
+    return {
         volume["name"].text: {key for key, value in volume.mapping.items() if value is not None} - {"name"}
         for volume in spec["volumes"]
     }
-    for claim in spec.root["spec"]["volumeClaimTemplates"]:
-        sources[claim["metadata"]["name"].text] = {"persistentVolumeClaim"}
-    return sources
 
 
 def _undefined(name: Field, sources: dict[str, set[str]]) -> Iterator[Diagnostic]:

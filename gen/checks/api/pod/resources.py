@@ -35,9 +35,14 @@ def _pod_resource_problem(name: str) -> str | None:
     return "a pod as a whole takes only cpu, memory and hugepages"
 
 
+def amount_of(quantity: str | float | None) -> int:
+    """The server takes null for zero, and trims spaces."""
+    return parse_quantity(str(quantity or 0).strip(" "))
+
+
 def _amounts(quantities: Field) -> dict[str, int]:
     """As the server stores them: rounded away from zero to thousandths."""
-    exact = {name: parse_quantity(value or 0) for name, value in quantities.mapping.items()}
+    exact = {name: amount_of(value) for name, value in quantities.mapping.items()}
     return {name: (-(-n // _MILLI) if n > 0 else n // _MILLI) * _MILLI for name, n in exact.items()}
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from gen.checks.api.pod import files
-from gen.checks.api.pod.claims import check_ephemeral
 from gen.checks.api.pod.conditions import only_in_pods
+from gen.checks.api.pod.ephemeral import check_ephemeral
 from gen.checks.api.pod.paths import descending_path, no_backsteps
+from gen.checks.api.pod.resources import amount_of
 from gen.checks.api.pod.storage import STORAGE_SOURCES
 from gen.checks.api.pod.tables import each, fields, needing, plain
 from gen.checks.api.scope import Check
@@ -14,11 +15,10 @@ from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import OUT_OF_RANGE
 from gen.field import Field
 from gen.kube.names import dns_label_problem
-from gen.kube.quantities import parse_quantity
 
 
 def _size_limit(limit: Field) -> Iterator[Diagnostic]:
-    if parse_quantity(limit.value) < 0:
+    if amount_of(limit.value) < 0:
         yield limit.report(OUT_OF_RANGE, f"it must be at least 0, not {limit.quoted}")
 
 
