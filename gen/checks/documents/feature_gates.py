@@ -1,0 +1,76 @@
+"""The feature gates of a Kubernetes component, by minor."""
+
+from collections.abc import Iterator
+
+from gen.catalog import packed
+from gen.diagnostics import Diagnostic, did_you_mean, quote
+from gen.diagnostics.rules import error, warning
+from gen.field import Field
+from gen.kube.versions import Version, parse_version
+
+UNKNOWN_GATE = warning(
+    "unknown-feature-gate",
+    "A component exits on a feature gate that it does not know. A patch release may know more than we do.",
+)
+REMOVED_GATE = error("removed-feature-gate", "A component exits on a feature gate that has been removed.")
+LOCKED_GATE = error(
+    "locked-feature-gate", "A component exits when a locked feature gate is set the other way."
+)
+STABLE_GATE = warning(
+    "stable-feature-gate",
+    "A stable feature is turned off. Most such gates are locked, and the component exits.",
+)
+
+_GROUPS = ("AllAlpha", "AllBeta")
+_LOCKS_KNOWN_SINCE = "1.32"
+# Other deprecated gates are locked off.
+_DEPRECATED_AND_ON = ("AggregatedDiscoveryRemoveBetaType", "DisableNodeKubeProxyVersion")
+
+
+def check_gates(gates: Field, version: Version) -> Iterator[Diagnostic]:
+    for name, gate in gates.items():
+        stage, is_on = _stage(name, version), bool(gate)
+        if stage is None and name not in _GROUPS:
+            yield _absent(gate.as_key, version)
+        elif stage in ("ga-locked", "deprecated-locked"):
+            if is_on != (stage == "ga-locked" or name in _DEPRECATED_AND_ON):
+                message = f"{name} is locked to {quote(not is_on)} in Kubernetes {version.series}"
+                yield gate.report(LOCKED_GATE, message, "remove it")
+        elif stage == "ga" and not is_on and not version.since(_LOCKS_KNOWN_SINCE):
+            message = f"{name} is stable in Kubernetes {version.series}, and probably cannot be turned off"
+            yield gate.report(STABLE_GATE, message, "remove it")
+
+
+def is_off(name: str, gates: Field, version: Version) -> bool:
+    """Whether a gate is surely closed. The default of a beta gate is not known, and counts as open."""
+    if gates[name].is_set:
+        return not gates[name]
+    return _stage(name, version) == "alpha" and not gates["AllAlpha"]
+
+
+def _stages(name: str) -> list[tuple[str, int, int]]:
+    stages: list[tuple[str, int, int]] = packed("feature-gates")["gates"].get(name, [])
+    return stages
+
+
+def _known_minor(version: Version) -> int:
+    return min(version.minor, parse_version(packed("feature-gates")["newest"]).minor)
+
+
+def _stage(name: str, version: Version) -> str | None:
+    minor = _known_minor(version)
+    return next((stage for stage, first, last in _stages(name) if first <= minor <= last), None)
+
+
+def _absent(name: Field, version: Version) -> Diagnostic:
+    stages = _stages(name.text)
+    if stages and (last := stages[-1][2]) < _known_minor(version):
+        return name.report(
+            REMOVED_GATE, f"the feature gate {name.text} is gone since 1.{last + 1}", "remove it"
+        )
+    if stages:
+        hint = f"it is there from 1.{next(first for _, first, _ in stages if first > version.minor)}"
+    else:
+        known = [each for each in packed("feature-gates")["gates"] if _stage(each, version)]
+        hint = did_you_mean(name.text, [*known, *_GROUPS])
+    return name.report(UNKNOWN_GATE, f"Kubernetes {version.series} has no feature gate {name.quoted}", hint)
