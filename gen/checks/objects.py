@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from gen.catalog import Catalog, Kind, catalog_for
 from gen.checks.api import KIND_CHECKS
+from gen.checks.api.built_in_metadata import check_built_in_metadata
 from gen.checks.api.look_alikes import MOST_MODEL_BYTES, is_valid_copy
 from gen.checks.api.metadata import MOST_ANNOTATION_BYTES, byte_length, check_metadata
-from gen.checks.api.object_names import name_problem_of
 from gen.checks.api.scope import Scope
 from gen.checks.custom_resources import CRD, CustomKind, check_definition, served_versions
 from gen.checks.documents import DOCUMENT_CHECKS
@@ -33,7 +33,6 @@ TOO_LARGE_TO_APPLY = error(
     "Waive this if you apply on the server side or with Helm.",
 )
 
-_FINALIZERS_NEED_A_DOMAIN = ("", "apps", "batch", "rbac.authorization.k8s.io", "scheduling.k8s.io")
 _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
@@ -92,12 +91,7 @@ class _Checker:
         if problems := self._catalog.schema(kind.definition).check(field):
             yield from problems
             return
-        if not kind.name.endswith("Review"):  # a question to the server, which stores nothing
-            syntax = name_problem_of(kind.name, self._scope)
-            bare = manifest.identity.group not in _FINALIZERS_NEED_A_DOMAIN
-            yield from check_metadata(
-                field["metadata"], self._scope, syntax, namespaced=kind.namespaced, bare_finalizers=bare
-            )
+        yield from check_built_in_metadata(field["metadata"], kind, self._scope)
         if manifest.group_kind == CRD:
             yield from check_definition(field, self._catalog)
         elif check := KIND_CHECKS.get(manifest.group_kind):

@@ -28,8 +28,6 @@ def check_failure_policy(spec: Field, scope: Scope) -> Iterator[Diagnostic]:
     if scope.since(29):
         choices = ("Failed",) if policy.is_set else ("Failed", "TerminatingOrFailed")
         yield from pointer_choice(spec["podReplacementPolicy"], choices, "a replacement policy for this Job")
-    if policy.is_set and pod["restartPolicy"].text == "OnFailure":
-        yield pod["restartPolicy"].report(CONFLICTING_FIELDS, "podFailurePolicy needs restartPolicy: Never")
     yield from at_most_items(policy["rules"], _MOST_RULES)
     for rule in policy["rules"]:
         yield from required(rule["action"])

@@ -83,6 +83,8 @@ def _job_spec(spec: Field, completions: int | None, scope: Scope) -> Iterator[Di
         yield policy.report(
             rule, "a Job's pod cannot restart always", "set restartPolicy to Never or OnFailure"
         )
+    elif policy.text == "OnFailure" and spec["podFailurePolicy"].is_set and scope.since(26):
+        yield policy.report(CONFLICTING_FIELDS, "podFailurePolicy needs restartPolicy: Never")
     if scope.since(21):
         yield from not_negative(spec, "ttlSecondsAfterFinished")
     if scope.since(22):

@@ -41,7 +41,8 @@ def byte_length(text: str) -> int:
     return len(text) if text.isascii() else len(text.encode(errors="replace"))
 
 
-def check_label_selector(field: Field, scope: Scope) -> Iterator[Diagnostic]:
+def check_label_selector(field: Field, scope: Scope, *, parsed: bool = False) -> Iterator[Diagnostic]:
+    """Before 1.27 a server checks an expression's values only where it has `parsed` the selector."""
     yield from check_labels(field["matchLabels"], scope)
     for expression in field["matchExpressions"]:
         operator, values = expression["operator"], expression["values"]
@@ -53,7 +54,7 @@ def check_label_selector(field: Field, scope: Scope) -> Iterator[Diagnostic]:
             yield from forbidden(
                 values, f"with the operator {operator.text}", "remove it, or use In or NotIn"
             )
-        if scope.since(27):
+        if parsed or scope.since(27):
             yield from check_selector_values(values)
 
 

@@ -1,21 +1,36 @@
 """The small kinds that govern pods: Namespace, PriorityClass and PodDisruptionBudget."""
 
+import re
 from collections.abc import Iterator
 
 from gen.checks.api.metadata import check_finalizer, check_label_selector
 from gen.checks.api.scope import Scope
-from gen.checks.api.values import int_or_percent, pointer_choice
+from gen.checks.api.values import choice, int_or_percent, pointer_choice
 from gen.diagnostics import Diagnostic
-from gen.diagnostics.rules import CONFLICTING_FIELDS, INVALID_NAME, OUT_OF_RANGE
+from gen.diagnostics.rules import CONFLICTING_FIELDS, INVALID_NAME, INVALID_VALUE, OUT_OF_RANGE
 from gen.field import Field
 
+_POD_SECURITY = tuple(f"pod-security.kubernetes.io/{mode}" for mode in ("enforce", "audit", "warn"))
 _SYSTEM_PRIORITIES = {"system-cluster-critical": 2_000_000_000, "system-node-critical": 2_000_001_000}
 _HIGHEST_PRIORITY = 1_000_000_000
 
 
-def _namespace(namespace: Field, _scope: Scope) -> Iterator[Diagnostic]:
+def _namespace(namespace: Field, scope: Scope) -> Iterator[Diagnostic]:
     for finalizer in namespace["spec"]["finalizers"]:
         yield from check_finalizer(finalizer)
+    for key, label in namespace["metadata"]["labels"].items() if scope.since(23) else ():
+        if key.removesuffix("-version") in _POD_SECURITY:
+            yield from _pod_security(key, label)
+
+
+def _pod_security(key: str, label: Field) -> Iterator[Diagnostic]:
+    """The labels that the PodSecurity admission plugin reads."""
+    if not key.endswith("-version"):
+        yield from choice(label, ("privileged", "baseline", "restricted"), "a security level", needed=True)
+    elif not re.fullmatch(r"latest|v1\.(0|[1-9][0-9]*)", label.text):
+        yield label.report(
+            INVALID_VALUE, f"{label.quoted} is not a policy version", "write latest, or like v1.34"
+        )
 
 
 def _priority_class(priority: Field, scope: Scope) -> Iterator[Diagnostic]:

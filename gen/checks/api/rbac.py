@@ -31,7 +31,7 @@ def _role(role: Field, scope: Scope) -> Iterator[Diagnostic]:
         selectors = role["aggregationRule"]["clusterRoleSelectors"]
         yield from required(selectors)
         for selector in selectors:
-            yield from check_label_selector(selector, scope)
+            yield from check_label_selector(selector, scope, parsed=True)
 
 
 def _targets(rule: Field, kind: str) -> Iterator[Diagnostic]:

@@ -81,7 +81,7 @@ def _source_ranges(service: Field, kind: str) -> Iterator[Diagnostic]:
     if kind != "LoadBalancer":
         yield from forbidden(ranges or annotation, "unless the type is LoadBalancer")
     elif ranges:
-        for cidr in ranges if len(ranges) > 1 or ranges[0].text.strip() else ():
+        for cidr in ranges:
             yield from parsed(cidr, lambda text: parse_api_cidr(text.strip()), "a CIDR")
     elif annotation.text.strip():
         yield from parsed(

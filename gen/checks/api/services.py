@@ -84,9 +84,7 @@ def _ports(spec: Field, kind: str, scope: Scope) -> Iterator[Diagnostic]:
 
 
 def _node_port(number: Field) -> Iterator[Diagnostic]:
-    if not 0 <= number.number <= 65535:
-        yield from port(number)
-    elif number and not 30000 <= number.number <= 32767:
+    if number and not 30000 <= number.number <= 32767:
         message = f"{number.quoted} is outside the default range of node ports, 30000 to 32767"
         yield number.report(NODE_PORT_RANGE, message, "remove it to be given a free one")
 

@@ -46,7 +46,7 @@ def _templates(spec: Field, scope: Scope) -> Iterator[Diagnostic]:
     yield from _refused_since(34, (found for found in pod if found not in always), scope)
     for claim in spec["volumeClaimTemplates"]:
         yield from _refused_since(34, check_claim_spec(claim["spec"], scope), scope)
-        yield from map(_as_warning, valid_name(claim["metadata"]["name"], dns_label_problem))
+        yield from _refused_since(34, valid_name(claim["metadata"]["name"], dns_label_problem), scope)
 
 
 def _refused_since(minor: int, problems: Iterable[Diagnostic], scope: Scope) -> Iterable[Diagnostic]:

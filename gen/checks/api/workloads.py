@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gen.checks.api.metadata import check_label_selector, check_selector_values
+from gen.checks.api.metadata import check_label_selector
 from gen.checks.api.pod import check_pod_template
 from gen.checks.api.scope import Scope
 from gen.checks.api.values import forbidden, int_or_percent, not_negative, percent_of, required
@@ -17,9 +17,7 @@ _DEFAULT_PROGRESS_DEADLINE = 600
 def check_pod_selector(spec: Field, scope: Scope, *, may_be_empty: bool = False) -> Iterator[Diagnostic]:
     """A workload's selector is valid and matches its own pods."""
     selector = spec["selector"]
-    problems = list(check_label_selector(selector, scope))
-    for expression in () if problems else selector["matchExpressions"]:
-        problems += check_selector_values(expression["values"])  # here, every minor parses the selector
+    problems = list(check_label_selector(selector, scope, parsed=True))
     requirements = requirements_of(selector.mapping)
     if problems:
         yield from problems
