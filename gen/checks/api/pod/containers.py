@@ -49,7 +49,7 @@ def _image(image: Field) -> Iterator[Diagnostic]:
 
 
 def _restart_policy(strict: Check) -> Check:
-    relaxed = plain(pointer_choice, ("Always", "OnFailure", "Never"), "a restart policy")
+    relaxed = since(35, plain(pointer_choice, ("Always", "OnFailure", "Never"), "a restart policy"))
     return since(29, relaxed_by("ContainerRestartRules", 34, 35, strict=strict, relaxed=relaxed))
 
 

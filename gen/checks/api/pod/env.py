@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from gen.checks.api.pod.conditions import relaxed_by
+from gen.checks.api.pod.conditions import one_of, relaxed_by
 from gen.checks.api.pod.downward import env_field_ref, env_resource_ref
 from gen.checks.api.pod.paths import no_backsteps
 from gen.checks.api.pod.tables import each, fields, plain, since
@@ -35,8 +35,7 @@ def _source_name_problem(name: str) -> str | None:
     return dns_subdomain_problem(name[:-2] + "a" if len(name) > 1 and name.endswith("-") else name)
 
 
-def _one_value(source: Field, _scope: Scope) -> Iterator[Diagnostic]:
-    yield from exactly_one(source, _SOURCE_KEYS)
+def _no_value_beside(source: Field, _scope: Scope) -> Iterator[Diagnostic]:
     if source.parent is not None and source.parent["value"]:
         yield from forbidden(source, "beside a value", "keep one of them")
 
@@ -68,8 +67,8 @@ _SOURCES = {
     "secretKeyRef": _key_ref,
     "fileKeyRef": since(35, _file_key_ref),
 }
-_SOURCE_KEYS = tuple(_SOURCES)
-_variables = each(fields({"name": _name, "valueFrom": fields(_SOURCES, _one_value)}, needs=("name",)))
+_source = fields(_SOURCES, one_of(_SOURCES, fileKeyRef=35), _no_value_beside)
+_variables = each(fields({"name": _name, "valueFrom": _source}, needs=("name",)))
 _whole_ref = fields({"name": plain(valid_name, _source_name_problem)}, needs=("name",))
 
 check_env_from = each(

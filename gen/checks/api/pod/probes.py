@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from gen.checks.api.pod.conditions import one_of
 from gen.checks.api.pod.tables import each, fields, needing, plain, since
 from gen.checks.api.scope import Check, Scope
-from gen.checks.api.values import exactly_one, forbidden, in_range, port, port_or_name, valid_name
+from gen.checks.api.values import forbidden, in_range, port, port_or_name, valid_name
 from gen.diagnostics import Diagnostic, choices_hint
 from gen.diagnostics.rules import OUT_OF_RANGE, warning
 from gen.field import Field
@@ -61,11 +62,11 @@ _ACTIONS: dict[str, Check] = {
 _TIMINGS = ("initialDelaySeconds", "timeoutSeconds", "periodSeconds", "successThreshold", "failureThreshold")
 _PROBE = {
     **_ACTIONS,
-    "grpc": fields({"port": plain(port)}, needs=("port",)),
+    "grpc": since(24, fields({"port": plain(port)}, needs=("port",))),
     **dict.fromkeys(_TIMINGS, plain(in_range, 0)),
 }
-_one_probe_action = plain(exactly_one, (*_ACTIONS, "grpc"))
-_hook = fields({**_ACTIONS, "sleep": since(30, _sleep)}, plain(exactly_one, (*_ACTIONS, "sleep")))
+_one_probe_action = one_of((*_ACTIONS, "grpc"), grpc=24)
+_hook = fields({**_ACTIONS, "sleep": since(30, _sleep)}, one_of((*_ACTIONS, "sleep"), sleep=30))
 
 check_lifecycle = fields({"postStart": _hook, "preStop": _hook})
 check_readiness_probe = fields(

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from gen.checks.api.pod import files
-from gen.checks.api.pod.conditions import only_in_pods
+from gen.checks.api.pod.conditions import one_of, only_in_pods
 from gen.checks.api.pod.ephemeral import check_ephemeral
 from gen.checks.api.pod.paths import descending_path, no_backsteps
 from gen.checks.api.pod.resources import amount_of
 from gen.checks.api.pod.storage import STORAGE_SOURCES
-from gen.checks.api.pod.tables import each, fields, needing, plain
+from gen.checks.api.pod.tables import each, fields, needing, plain, since
 from gen.checks.api.scope import Check
-from gen.checks.api.values import at_most_one, required, valid_name
+from gen.checks.api.values import required, valid_name
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import OUT_OF_RANGE
 from gen.field import Field
@@ -26,12 +26,6 @@ def _image(source: Field) -> Iterator[Diagnostic]:
     return only_in_pods(required(source["reference"]), source)
 
 
-def _one_source(volume: Field) -> Iterator[Diagnostic]:
-    """A volume with none is an emptyDir."""
-    if len(volume) > 2:
-        yield from at_most_one(volume, tuple(_SOURCES))
-
-
 _SOURCES: dict[str, Check] = {
     "emptyDir": fields({"sizeLimit": plain(_size_limit)}),
     "hostPath": fields({"path": no_backsteps}, needs=("path",)),
@@ -42,9 +36,12 @@ _SOURCES: dict[str, Check] = {
     "configMap": files.check_config_map,
     "projected": files.check_projected,
     **STORAGE_SOURCES,
-    "ephemeral": check_ephemeral,
-    "image": plain(_image),
+    "ephemeral": since(21, check_ephemeral),
+    "image": since(35, plain(_image)),
 }
 _VOLUME = {"name": plain(valid_name, dns_label_problem, "volume name"), **_SOURCES}
 
-check_volumes = each(fields(_VOLUME, plain(_one_source), needs=("name",)), name="volume name")
+# A volume with no source is an emptyDir.
+_one_source = one_of(_SOURCES, needed=False, ephemeral=21, image=35)
+
+check_volumes = each(fields(_VOLUME, _one_source, needs=("name",)), name="volume name")
