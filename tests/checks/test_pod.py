@@ -233,3 +233,20 @@ def test_the_pod_must_request_what_its_sidecars_and_containers_do_together():
     assert found(pod(requests, spec % requests)) == []
     sidecar = spec % f"{requests}, restartPolicy: Always"
     assert found(pod(requests, sidecar)) == [("out-of-range", "spec.resources.requests.cpu")]
+
+
+def test_a_profile_must_agree_with_its_old_annotation():
+    spec = "securityContext: {seccompProfile: {type: RuntimeDefault}}"
+    key = "seccomp.security.alpha.kubernetes.io/pod"
+    assert found(pod("", spec, f"{key}: docker/default")) == []
+    assert found(pod("", spec, f"{key}: unconfined")) == [
+        ("conflicting-fields", "spec.securityContext.seccompProfile.type")
+    ]
+
+
+def test_a_field_that_the_server_drops_unread_is_checked_once_its_gate_is_on():
+    body = pod("env: [{name: A, valueFrom: {fileKeyRef: {key: A, path: a}}}]")
+    assert found(body, 34) == []
+    assert found(body, 35) == [
+        ("required-field", "spec.containers[0].env[0].valueFrom.fileKeyRef.volumeName")
+    ]

@@ -7,7 +7,7 @@ from gen.checks.api.pod.paths import descending_path
 from gen.checks.api.scope import Scope
 from gen.checks.api.values import required
 from gen.diagnostics import Diagnostic, choices_hint, quote
-from gen.diagnostics.rules import INVALID_VALUE
+from gen.diagnostics.rules import CONFLICTING_FIELDS, INVALID_VALUE
 from gen.field import Field
 from gen.kube.workloads import containers
 
@@ -23,12 +23,34 @@ def check_pod_annotations(annotations: Field, spec: Field, scope: Scope) -> Iter
     for key, value in annotations.items():
         if key.startswith(_APP_ARMOR):
             yield from _app_armor(value, key.removeprefix(_APP_ARMOR), spec)
+            yield from _agrees(value, _context(spec, key.removeprefix(_APP_ARMOR))["appArmorProfile"])
         elif key == _POD_SECCOMP or key.startswith(_CONTAINER_SECCOMP):
             yield from _seccomp(value, scope)
+            name = key.removeprefix(_CONTAINER_SECCOMP)
+            context = spec["securityContext"] if key == _POD_SECCOMP else _context(spec, name)
+            yield from _agrees(value, context["seccompProfile"])
         elif key == _DELETION_COST and scope.since(22):
             yield from _deletion_cost(value)
         elif key == _MIRROR:
             yield from required(spec["nodeName"], "a mirror pod belongs to one node")
+
+
+def _context(spec: Field, container: str) -> Field:
+    named = (each for each in containers(spec) if each["name"].text == container)
+    return next(named, Field(None))["securityContext"]
+
+
+def _agrees(annotation: Field, profile: Field) -> Iterator[Diagnostic]:
+    """The annotation and the field that replaced it name the same profile."""
+    spellings = {
+        "Unconfined": ("unconfined",),
+        "RuntimeDefault": ("runtime/default", "docker/default"),
+        "Localhost": (_LOCAL + profile["localhostProfile"].text,),
+    }.get(profile["type"].text)
+    if spellings and annotation.text not in spellings:
+        note = annotation.note("the annotation is here")
+        message = f"an annotation names another profile, {annotation.quoted}"
+        yield profile["type"].report(CONFLICTING_FIELDS, message, "remove the annotation", note)
 
 
 def _profile(profile: Field, choices: tuple[str, ...]) -> Iterator[Diagnostic]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
+from gen.checks.api.pod.conditions import only_in_pods
 from gen.checks.api.pod.tables import all_of, each, fields, plain
 from gen.checks.api.scope import Scope
 from gen.checks.api.values import Problem, choice, exactly_one, forbidden, optional_name, unique, valid_name
@@ -94,44 +95,56 @@ def _requirements(resources: Field, scope: Scope, problem: Problem) -> Iterator[
             yield from _request_fits(resources, name, amount, limits.get(name))
 
 
-def _huge_pages_need_compute(resources: Field, used: dict[str, object]) -> Iterator[Diagnostic]:
-    if used.keys().isdisjoint(_COMPUTE) and any(name.startswith(_HUGE_PAGES) for name in used):
+def _named(resources: Field) -> set[str]:
+    return {*resources["limits"].mapping, *resources["requests"].mapping}
+
+
+def _huge_pages_need_compute(resources: Field, used: set[str]) -> Iterator[Diagnostic]:
+    if used.isdisjoint(_COMPUTE) and any(name.startswith(_HUGE_PAGES) for name in used):
         yield resources.report(REQUIRED_FIELD, "huge pages need a request or limit for cpu or memory too")
 
 
 def check_resources(resources: Field, scope: Scope) -> Iterator[Diagnostic]:
     yield from _requirements(resources, scope, _container_resource_problem)
-    yield from _huge_pages_need_compute(
-        resources, resources["limits"].mapping | resources["requests"].mapping
-    )
+    yield from _huge_pages_need_compute(resources, _named(resources))
 
 
 def check_overhead(overhead: Field, scope: Scope) -> Iterator[Diagnostic]:
     yield from _entries(overhead, _amounts(overhead), _container_resource_problem, scope)
-    yield from _huge_pages_need_compute(overhead, overhead.mapping)
+    yield from _huge_pages_need_compute(overhead, set(overhead.mapping))
 
 
 def check_pod_resources(spec: Field, scope: Scope) -> Iterator[Diagnostic]:
     resources = spec["resources"]
     if not resources:
         return
-    # The server fills in a Pod's missing limits from its containers.
-    yield from (
-        fault
-        for fault in _requirements(resources, scope, _pod_resource_problem)
-        if fault.rule is not REQUIRED_FIELD
-    )
+    # The server fills in what a Pod leaves out from its containers.
+    used = {name for holder in containers(spec) for name in _named(holder["resources"])}
+    limits_filled = any(name.startswith(_HUGE_PAGES) for name in used)
+    for fault in _requirements(resources, scope, _pod_resource_problem):
+        if not (limits_filled and fault.rule is REQUIRED_FIELD):
+            yield fault
+    yield from _huge_pages_need_compute(resources, used | _named(resources))
     yield from forbidden(resources["claims"], "for the pod as a whole", "move it to a container")
+    yield from _covers_requests(resources["requests"], spec)
+    yield from _covers_limits(resources["limits"], spec)
+    yield from only_in_pods(_covers_requests(resources["limits"], spec), spec)
+
+
+def _covers_requests(bounds: Field, spec: Field) -> Iterator[Diagnostic]:
     needed = _requested_together(spec)
-    for name, amount in _amounts(resources["requests"]).items():
+    for name, amount in _amounts(bounds).items():
         if 0 <= amount < needed[name]:
-            request = resources["requests"][name]
-            yield request.report(OUT_OF_RANGE, f"the containers request more {name} than {request.quoted}")
-    for name, most in _amounts(resources["limits"]).items():
+            bound = bounds[name]
+            yield bound.report(OUT_OF_RANGE, f"the containers request more {name} than {bound.quoted}")
+
+
+def _covers_limits(bounds: Field, spec: Field) -> Iterator[Diagnostic]:
+    for name, most in _amounts(bounds).items():
         for container in spec["containers"]:
             limits = container["resources"]["limits"]
             if 0 <= most < _amounts(limits).get(name, 0):
-                note = resources["limits"][name].note("the pod's limit is here")
+                note = bounds[name].note("the pod's limit is here")
                 yield limits[name].report(OUT_OF_RANGE, f"the limit for {name} is above the pod's", "", note)
 
 

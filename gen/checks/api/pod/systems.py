@@ -34,7 +34,13 @@ _NOT_IN_CONTEXT = {
     ),
 }
 # Before these minors the server drops the field unread.
-_READ_SINCE = {"procMount": 33, "seLinuxChangePolicy": 33, "supplementalGroupsPolicy": 33, "hostUsers": 33}
+_READ_SINCE = {
+    "procMount": 33,
+    "seLinuxChangePolicy": 33,
+    "supplementalGroupsPolicy": 33,
+    "hostUsers": 33,
+    "resources": 34,
+}
 _NETBIOS_DOMAIN = r'[^\\/:*?"<>|.][^\\/:*?"<>|]{0,14}'
 _DNS_PART = r"[a-zA-Z0-9](?:[a-zA-Z0-9-]{0,61}[a-zA-Z0-9])?"
 _MOST_CREDENTIAL_BYTES = 64 * 1024
@@ -75,7 +81,7 @@ def check_os(spec: Field, scope: Scope) -> Iterator[Diagnostic]:
     contexts = [holder["securityContext"] for holder in (spec, *containers(spec))]
     foreign = [context[key] for context in contexts for key in _NOT_IN_CONTEXT.get(name.text, ())]
     if name.text == "windows":
-        foreign += [spec["hostUsers"], spec["shareProcessNamespace"]]
+        foreign += [spec["hostUsers"], spec["resources"], spec["shareProcessNamespace"]]
         foreign += filter(None, (spec["hostPID"], spec["hostIPC"]))
     for field in foreign:
         if field.value != [] and scope.since(_READ_SINCE.get(str(field.key), 0)):
