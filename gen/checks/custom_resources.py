@@ -11,7 +11,7 @@ from gen.diagnostics.rules import CONFLICTING_FIELDS, INVALID_NAME
 from gen.field import Document, Field
 from gen.kube.names import service_name_problem
 from gen.schema import Schema
-from gen.values import derived
+from gen.values import derived, plain
 
 CRD = ("apiextensions.k8s.io", "CustomResourceDefinition")
 
@@ -51,7 +51,7 @@ class CustomKind:
 
     @cached_property
     def _schema(self) -> Schema:
-        root = json_schema({**self._root.mapping, EMBEDDED: True}, closed=self._closed)
+        root = json_schema(plain(self._root.mapping) | {EMBEDDED: True}, closed=self._closed)
         if self._drops_status:
             root["required"] = [key for key in root["required"] if key != "status"]
         return Schema(root, self._catalog.definition)

@@ -9,6 +9,7 @@ from gen.checks.api.built_in_metadata import check_built_in_metadata
 from gen.checks.api.look_alikes import MOST_MODEL_BYTES, is_valid_copy
 from gen.checks.api.metadata import MOST_ANNOTATION_BYTES, byte_length, check_metadata
 from gen.checks.api.scope import Scope
+from gen.checks.api.unchecked import softened
 from gen.checks.custom_resources import CRD, CustomKind, check_definition, served_versions
 from gen.checks.documents import DOCUMENT_CHECKS
 from gen.diagnostics import Diagnostic, did_you_mean, listed, quote
@@ -88,9 +89,17 @@ class _Checker:
         field = manifest.field
         if kind.opt_in:
             yield field["apiVersion"].report(OPT_IN_API, f"{kind.api_version} is not served by default")
-        if problems := self._catalog.schema(kind.definition).check(field):
-            yield from problems
-            return
+        misfits = [
+            softened(found, kind.name, self._scope)
+            for found in self._catalog.schema(kind.definition).check(field)
+        ]
+        yield from misfits
+        if not any(found.is_error for found in misfits):
+            told = {found.path for found in misfits}
+            yield from (found for found in self._beyond_schema(manifest, kind) if found.path not in told)
+
+    def _beyond_schema(self, manifest: Manifest, kind: Kind) -> Iterator[Diagnostic]:
+        field = manifest.field
         yield from check_built_in_metadata(field["metadata"], kind, self._scope)
         if manifest.group_kind == CRD:
             yield from check_definition(field, self._catalog)

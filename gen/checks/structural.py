@@ -57,7 +57,7 @@ def _python_reads(pattern: str) -> bool:
 
 def _compiles(pattern: str) -> bool:
     try:
-        Schema({"pattern": pattern}).verify()
+        Schema({"pattern": str(pattern)}).verify()
     except ValueError:
         return False
     return True
@@ -114,7 +114,7 @@ def _value_keywords(node: Node) -> Node:
     schema: Node = {keyword: node[keyword] for keyword in _COUNTS if node.get(keyword, -1) >= 0}
     if types := ["integer", "string"] if node.get(_INT_OR_STRING) else list(filter(None, [node.get("type")])):
         schema["type"] = [*types, "null"] if node.get("nullable") else types
-    if node.get("enum"):
+    if node.get("enum") and "$ref" not in str(node["enum"]):  # Schema would take it for a reference
         schema["enum"] = [*node["enum"], None] if node.get("nullable") else node["enum"]
     if node.get("required"):
         schema["required"] = list(dict.fromkeys(filter(None, node["required"])))

@@ -6,18 +6,13 @@ from gen.checks.api.claims import check_claim_spec
 from gen.checks.api.metadata import check_annotations, check_labels
 from gen.checks.api.pod import check_pod_template
 from gen.checks.api.scope import Scope
+from gen.checks.api.unchecked import STATEFUL_TEMPLATES_CHECKED, as_accepted
 from gen.checks.api.values import choice, forbidden, not_negative, optional_name, valid_name
 from gen.checks.api.workloads import check_pod_selector, check_runs_for_ever
 from gen.diagnostics import Diagnostic
-from gen.diagnostics.rules import warning
 from gen.field import Field
 from gen.kube.names import dns_label_problem
 from gen.values import derived
-
-UNUSABLE_TEMPLATE = warning(
-    "unusable-template",
-    "The API server stores this StatefulSet, and then refuses the pods or claims that are made from it.",
-)
 
 
 def _stateful_set(workload: Field, scope: Scope) -> Iterator[Diagnostic]:
@@ -42,19 +37,15 @@ def _templates(spec: Field, scope: Scope) -> Iterator[Diagnostic]:
     metadata = spec["template"]["metadata"]
     always = [*check_labels(metadata["labels"], scope), *check_annotations(metadata["annotations"], scope)]
     yield from always
-    pod = check_pod_template(_with_claimed_volumes(spec), scope)
-    yield from _refused_since(34, (found for found in pod if found not in always), scope)
+    later = [found for found in check_pod_template(_with_claimed_volumes(spec), scope) if found not in always]
     for claim in spec["volumeClaimTemplates"]:
-        yield from _refused_since(34, check_claim_spec(claim["spec"], scope), scope)
-        yield from _refused_since(34, valid_name(claim["metadata"]["name"], dns_label_problem), scope)
+        later += valid_name(claim["metadata"]["name"], dns_label_problem)
+        later += check_claim_spec(claim["spec"], scope)
+    yield from _refused_since(STATEFUL_TEMPLATES_CHECKED, later, scope)
 
 
 def _refused_since(minor: int, problems: Iterable[Diagnostic], scope: Scope) -> Iterable[Diagnostic]:
-    return problems if scope.since(minor) else map(_as_warning, problems)
-
-
-def _as_warning(found: Diagnostic) -> Diagnostic:
-    return found._replace(rule=UNUSABLE_TEMPLATE) if found.is_error else found
+    return problems if scope.since(minor) else map(as_accepted, problems)
 
 
 def _with_claimed_volumes(spec: Field) -> Field:
