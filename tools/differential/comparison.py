@@ -19,7 +19,7 @@ from tools.testbed.programs import KUBERNETES_RELEASES
 
 LEAST_CATCH_RATE = 0.95
 # The ids of the rules that refuse, on purpose, what a server takes.
-STRICTER_ON_PURPOSE: frozenset[str] = frozenset()
+STRICTER_ON_PURPOSE = frozenset({"too-large-to-apply"})
 _EXAMPLES = 3
 
 Groups = dict[str, list[str]]
@@ -29,6 +29,8 @@ Groups = dict[str, list[str]]
 class Comparison:
     version: Version
     verdicts: Counter[str] = field(default_factory=Counter)
+    # Refusals of objects with the right keys and types, by whether we caught them. The rest are easy.
+    well_typed: Counter[bool] = field(default_factory=Counter)
     misses: Groups = field(default_factory=lambda: defaultdict(list))
     false_errors: Groups = field(default_factory=lambda: defaultdict(list))
     stricter: Groups = field(default_factory=lambda: defaultdict(list))
@@ -43,6 +45,8 @@ class Comparison:
 
     def record(self, mutation: Mutation, verdict: Verdict) -> None:
         errors = _errors(mutation.body, self.version)
+        if verdict.outcome == "refused" and "cannot be handled as" not in verdict.message:
+            self.well_typed[bool(errors)] += 1
         if verdict.outcome == "refused" and not errors:
             self.misses[_gist(verdict.message)].append(f"{mutation}\n        {verdict.message[:300]}")
         elif verdict.outcome == "accepted" and errors:
@@ -56,7 +60,8 @@ class Comparison:
         summary = (
             f"{self.version}: {self.verdicts.total()} mutations: {refused} refused, "
             f"{self.verdicts['accepted']} accepted, {self.verdicts['undecided']} up to the cluster; "
-            f"caught {refused - _size(self.misses)} ({self.catch_rate:.1%}); "
+            f"caught {refused - _size(self.misses)} ({self.catch_rate:.2%}), "
+            f"with {self.well_typed[True]} of the {self.well_typed.total()} that are well typed; "
             f"{_size(self.false_errors)} false errors; {_size(self.stricter)} stricter on purpose"
         )
         sections = {"miss": self.misses, "stricter": self.stricter, "FALSE ERROR": self.false_errors}
