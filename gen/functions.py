@@ -110,6 +110,11 @@ def cidr_host(cidr: str, number: int) -> str:
     return str(network[number]) if number < network.num_addresses else ""
 
 
+def overlapping(cidr: str, other: str) -> bool:
+    one, another = parse_cidr(cidr), parse_cidr(other)
+    return one.version == another.version and one.overlaps(another)
+
+
 def endpoint(address: str, default_port: int) -> str:
     host, port = parse_endpoint(address)
     return join_endpoint(host, port or default_port)
@@ -156,6 +161,7 @@ TESTS: dict[str, Callable[..., bool]] = {
     "before": lambda version, release: not parse_version(version).since(str(release)),
     "ipv6": lambda address: ":" in address,
     "matching": lambda value, pattern: re.fullmatch(pattern, text(value)) is not None,
+    "overlapping": overlapping,
     "selected_by": lambda labels, selector: selects(parse_selector(selector), labels),
     "since": lambda version, release: parse_version(version).since(str(release)),
 }

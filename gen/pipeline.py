@@ -5,10 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gen.addons import Library
+from gen.checks.cluster import check_cluster, check_config
 from gen.checks.documents import check_documents
 from gen.checks.objects import check_objects
-from gen.checks.pools import check_pools
-from gen.checks.versions import check_version
 from gen.config import Config, load_config
 from gen.diagnostics import Diagnostic, Source
 from gen.files import Budget, read_source
@@ -32,7 +31,10 @@ class Cluster(NamedTuple):
 class Pipeline:
     """Renders configs. Those of one pipeline share their addons and compiled templates."""
 
-    def __init__(self, overrides: Sequence[str] = (), kubernetes_version: str | None = None) -> None:
+    def __init__(
+        self, overrides: Sequence[str] = (), kubernetes_version: str | None = None, ignore: Sequence[str] = ()
+    ) -> None:
+        self._ignore = ignore
         self._overrides = overrides
         self._kubernetes_version = kubernetes_version
         self._library = Library()
@@ -45,18 +47,19 @@ class Pipeline:
         source = file if isinstance(file, Source) else read_source(file, budget)
         return load_config(source, budget, self._library, self._overrides, self._kubernetes_version)
 
-    def render(self, file: str | Path | Source) -> Cluster:
+    def render(self, file: str | Path | Source, placement_may_fail: bool = False) -> Cluster:
         config = self.load(file)
-        findings = Findings(config.settings["checks"]["ignore"], config.field)
+        findings = Findings([*config.settings["checks"]["ignore"], *self._ignore], config.field)
         findings.stage(
             check_waivers(config.field["checks"]["ignore"], config.known_addons.values()),
-            check_version(config.field["cluster"]["kubernetesVersion"], chooses_images=True),
-            check_pools(config),
+            check_config(config),
         )
+
         manifests, node_files, reported = self._renderer.render(config)
         findings.stage(reported)
         manifests = finish_workloads(with_namespaces(manifests), config)
-        findings.stage(
-            check_objects(manifests, config.catalog), check_documents(manifests, node_files, config.version)
-        )
+
+        documents, problems = check_documents(manifests, node_files, config.version)
+        findings.stage(check_objects(manifests, config.version), problems)
+        findings.stage(check_cluster(config, manifests, documents, placement_may_fail))
         return Cluster(config, ordered(manifests), node_files, findings.all())

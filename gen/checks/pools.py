@@ -4,7 +4,14 @@ from collections.abc import Iterator
 
 from gen.config import Config, Pool
 from gen.diagnostics import Diagnostic, quote
-from gen.diagnostics.rules import CONFLICTING_FIELDS, DUPLICATE_ENTRY, IGNORED_SETTING, INVALID_NAME, fatal
+from gen.diagnostics.rules import (
+    CONFLICTING_FIELDS,
+    DUPLICATE_ENTRY,
+    IGNORED_SETTING,
+    INVALID_NAME,
+    fatal,
+    warning,
+)
 from gen.kube.names import kubelet_may_set
 from gen.manifest import FAKE_LABEL, POOL_LABEL
 
@@ -12,6 +19,11 @@ RESTRICTED_LABEL = fatal(
     "restricted-label",
     "A kubelet exits when --node-labels holds a label under kubernetes.io or k8s.io, but for those under "
     "node.kubernetes.io and kubelet.kubernetes.io and a few well-known ones.",
+)
+
+FAKE_NODES_IN_CLOUD = warning(
+    "fake-nodes-in-cloud",
+    "A cloud controller may delete Nodes that it finds no machine for, and so the fake ones.",
 )
 
 _ONLY_REAL = ("kubelet", "extendedResourcesVia", "nodeSelector")
@@ -23,6 +35,10 @@ def check_pools(config: Config) -> Iterator[Diagnostic]:
         yield from _misplaced_settings(pool)
         yield from _labels(pool)
         yield from _repeated_taints(pool)
+        if pool.fake and config.cluster["cloudProvider"] == "external":
+            note = config.field["cluster"]["cloudProvider"].note("the cluster has one")
+            message = "a cloud controller may delete these Nodes"
+            yield pool.field["fake"].report(FAKE_NODES_IN_CLOUD, message, "", note)
 
 
 def _misplaced_settings(pool: Pool) -> Iterator[Diagnostic]:

@@ -24,7 +24,7 @@ def _addons(config: str | None) -> dict[str, Addon]:
 
     # Only the paths are read: people look things up while their config is still wrong.
     budget = Budget.for_config()
-    tree = merge_layers(read_layers(read_source(config, budget), budget)) if config else {}
+    tree = merge_layers(read_layers(read_source(config, budget), budget).values()) if config else {}
     return Library().find(path.text for path in Field(tree)["addonPaths"] if path.text)
 
 

@@ -17,6 +17,9 @@ output_format = click.option(
     default="yaml",
     help="JSON is one List.  [default: yaml]",
 )
+text_format = click.option(
+    "--format", "output_format", type=click.Choice(["text", "json"]), default="text", show_default=True
+)
 only = click.option("--only", multiple=True, metavar="ADDON", help="Only this addon's objects. Repeats.")
 diagnostics = click.option(
     "--diagnostics",

@@ -20,8 +20,8 @@ class Run(Console):
         super().__init__(diagnostics, strict)
         self.pipeline = Pipeline(overrides, kubernetes_version)
 
-    def render(self, config: str) -> Cluster:
-        cluster = self.pipeline.render(config)
+    def render(self, config: str, placement_may_fail: bool = False) -> Cluster:
+        cluster = self.pipeline.render(config, placement_may_fail)
         self.collect(cluster.warnings)
         return cluster
 

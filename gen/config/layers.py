@@ -1,10 +1,11 @@
 """A config file and those that it extends, merged into one untyped tree."""
 
 import os
+from collections.abc import Iterable
 from typing import Any
 
 from gen import limits
-from gen.diagnostics import Origin, Source, quote, refusal
+from gen.diagnostics import InputError, Origin, Source, quote, refusal
 from gen.diagnostics.rules import INVALID_VALUE, LIMIT_EXCEEDED, WRONG_TYPE, YAML_SYNTAX, fatal
 from gen.field import Field
 from gen.files import Budget, locate_file, read_source
@@ -21,8 +22,10 @@ _ADDING_UP = (("patches",), ("addonPaths",), ("checks", "ignore"))
 _NAMED = ("addons", "nodePools")  # where a key with no value is on, not removed
 
 
-def read_layers(source: Source, budget: Budget) -> list[Layer]:
-    """The layers of a config, the lowest first. A file that is reached twice counts the first time."""
+def read_layers(source: Source, budget: Budget) -> dict[str, Layer]:
+    """The layers of a config by their real paths, the lowest first. A file that is reached twice counts the
+    first time.
+    """
     layers: dict[str, Layer] = {}
 
     def visit(source: Source, chain: dict[str, str]) -> None:
@@ -42,7 +45,15 @@ def read_layers(source: Source, budget: Budget) -> list[Layer]:
         layers[identity] = derived({key: value for key, value in layer.items() if key != "extends"}, layer)
 
     visit(source, {})
-    return list(layers.values())
+    return layers
+
+
+def layer_files(source: Source) -> list[str]:
+    """The real paths of the files that a config extends, or none if they cannot be read."""
+    try:
+        return list(read_layers(source, Budget.for_config()))[:-1]
+    except InputError:
+        return []
 
 
 def _read_layer(source: Source) -> Layer:
@@ -73,9 +84,9 @@ def _extended(layer: Layer) -> list[str]:
     return [name.text for name in names]
 
 
-def merge_layers(layers: list[Layer]) -> Layer:
-    merged = layers[0]
-    for layer in layers[1:]:
+def merge_layers(layers: Iterable[Layer]) -> Layer:
+    merged, *upper = layers
+    for layer in upper:
         layer = _settle_blanks(layer, merged, ())
         for path in _ADDING_UP:
             below, above = Field(merged).at(*path).value, Field(layer).at(*path).value

@@ -13,11 +13,12 @@ from gen.config.model import Config, EnabledAddon
 from gen.config.overrides import apply_override
 from gen.config.settings import Settings
 from gen.diagnostics import Diagnostic, InputError, Origin, Source, choices_hint, quote
-from gen.diagnostics.rules import LIMIT_EXCEEDED, NEEDS_VERSION, UNKNOWN_FIELD
+from gen.diagnostics.rules import INVALID_VALUE, LIMIT_EXCEEDED, NEEDS_VERSION, UNKNOWN_FIELD
 from gen.field import Document, Field
 from gen.files import Budget
 from gen.kube.versions import Version, parse_version
 from gen.schema import Schema
+from gen.schema.formats import FORMATS
 from gen.values import derived
 
 
@@ -34,14 +35,15 @@ def load_config(
     overrides: Sequence[str] = (),
     kubernetes_version: str | None = None,
 ) -> Config:
-    tree = merge_layers(read_layers(source, budget))
+    tree = merge_layers(read_layers(source, budget).values())
     for override in overrides:
         tree = apply_override(tree, override)
     if kubernetes_version is not None:
         tree = apply_override(tree, f"cluster.kubernetesVersion={kubernetes_version}", "--kubernetes-version")
 
-    version = _version(Field(tree)["cluster"]["kubernetesVersion"])
-    catalog = catalog_for(version)
+    # A missing or malformed version is reported by the schema, along with all else.
+    version = Field(tree)["cluster"]["kubernetesVersion"]
+    catalog = catalog_for(target_version(version) if FORMATS["version"].accepts(version.text) else None)
     schema = settings_schema(catalog)
     root = Document(schema.typed(tree, defaults=True), fallback=Origin(source, 1))
     problems = schema.check(root)
@@ -59,12 +61,13 @@ def load_config(
     return Config(source, cast(Settings, root.value), addons, known)
 
 
-def _version(field: Field) -> Version | None:
-    """None if it is missing or malformed, which the schema then reports along with all else."""
+def target_version(field: Field) -> Version:
     try:
         version = parse_version(field.text)
-    except ValueError:
-        return None
+    except ValueError as error:
+        raise InputError(
+            [field.report(INVALID_VALUE, f"{field.quoted} is not a version", str(error))]
+        ) from None
     if version.major != 1 or version < oldest_version():
         message = f"{version} is not supported: releases of Kubernetes 1 from {oldest_version().series} are"
         raise InputError([field.report(NEEDS_VERSION, message)])

@@ -3,7 +3,7 @@
 from gen.diagnostics.diagnostic import Diagnostic, InputError, Note, refusal
 from gen.diagnostics.origin import Origin, Source
 from gen.diagnostics.rules import Rule
-from gen.diagnostics.wording import choices_hint, did_you_mean, listed, nearest, quote
+from gen.diagnostics.wording import choices_hint, counted, did_you_mean, listed, nearest, quote
 
 __all__ = [
     "Diagnostic",
@@ -13,6 +13,7 @@ __all__ = [
     "Rule",
     "Source",
     "choices_hint",
+    "counted",
     "did_you_mean",
     "listed",
     "nearest",

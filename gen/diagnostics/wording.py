@@ -24,6 +24,10 @@ def listed(words: Iterable[object], conjunction: str = "and") -> str:
     return f"{', '.join(first)} {conjunction} {last}" if first else last
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def nearest(word: str, choices: Iterable[str], cutoff: float = 0.7) -> str | None:
     """The choice that `word` is most likely a slip for."""
     import difflib  # only a mistake needs it

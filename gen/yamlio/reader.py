@@ -123,7 +123,7 @@ class _Reader:
 
     def _alias(self, event: Any, depth: int) -> Any:
         if event.anchor not in self.anchors:
-            message = f"the alias *{event.anchor} has no finished anchor above it"
+            message = "this alias has no finished anchor above it"
             raise refusal(YAML_SYNTAX, message, self._where(event), "put text that starts with * in quotes")
         value, extent = self.anchors[event.anchor]
         self._reach(depth + extent.depth, event)

@@ -124,6 +124,7 @@ options:
       properties:
         endpoint:
           description: The collector's gRPC address, as host:port.
+          x-default: required
           type: string
           format: endpoint
         samplingRatePerMillion:
@@ -150,3 +151,6 @@ rules:
     description: >-
       A Stage plays a kind other than Node and Pod, applies other objects or impersonates a user. KWOK's
       ClusterRole does not follow that: grant the rights yourself, then waive this rule.
+  fake-cidr-overlap:
+    severity: warning
+    description: Fake pods' addresses are in the pod or service subnet, so a Service could send their traffic to a real pod.

@@ -33,7 +33,7 @@ def rules(options, stages=(STAGE,), tag="v0.8.0", mounted=True, **container):
     }
     bodies = [{"kind": "ConfigMap", "data": {"kwok.yaml": text}}, {"kind": "Pod", "spec": spec}]
     manifests = [Manifest({"apiVersion": "v1", "metadata": {"name": "a"}} | b, "", None) for b in bodies]
-    return [found.rule.id for found in check_documents(manifests, [], parse_version("1.34.0"))]
+    return [found.rule.id for found in check_documents(manifests, [], parse_version("1.34.0"))[1]]
 
 
 @pytest.mark.parametrize(

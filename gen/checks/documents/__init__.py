@@ -21,8 +21,10 @@ DOCUMENT_CHECKS: dict[GroupKind, Callable[[Found], Iterator[Diagnostic]]] = {
 
 def check_documents(
     manifests: Sequence[Manifest], node_files: Sequence[NodeFile], version: Version
-) -> Iterator[Diagnostic]:
+) -> tuple[list[Found], list[Diagnostic]]:
+    """The documents, and what is wrong with them."""
     problems: list[Diagnostic] = []
-    for found in find_documents(manifests, node_files, version, DOCUMENT_CHECKS, problems):
-        yield from DOCUMENT_CHECKS[found.group_kind](found)
-    yield from problems
+    documents = list(find_documents(manifests, node_files, version, DOCUMENT_CHECKS, problems))
+    for found in documents:
+        problems += DOCUMENT_CHECKS[found.group_kind](found)
+    return documents, problems

@@ -24,6 +24,7 @@ class Found(NamedTuple):
     kubernetes: Version
     readers: Sequence[Manifest] = ()  # the workloads that mount its ConfigMap
     siblings: Sequence[Field] = ()  # all documents of its file, itself included
+    pool: str = ""  # whose node file it is in
 
     def release(self, program: str) -> Version | None:
         """The release that reads this: from the tag of an image named like `program`, or the usual label."""
@@ -63,12 +64,12 @@ def find_documents(
     names = "|".join(re.escape(kind) for _, kind in kinds)
     mention = re.compile(rf"""(?:^|[{{,])\s*["']?kind["']?\s*:\s*["']?(?:{names})\b""", re.MULTILINE)
 
-    def found_in(text: Field, readers: Sequence[Manifest] = ()) -> Iterator[Found]:
+    def found_in(text: Field, readers: Sequence[Manifest] = (), pool: str = "") -> Iterator[Found]:
         documents = _documents(text, problems) if mention.search(text.text) else []
         for document in documents:
             group_kind = document["apiVersion"].text.rpartition("/")[0], document["kind"].text
             if group_kind in kinds:
-                yield Found(document, group_kind, version, readers, documents)
+                yield Found(document, group_kind, version, readers, documents, pool)
 
     readers = _readers(manifests)
     for manifest in manifests:
@@ -78,7 +79,9 @@ def find_documents(
             for _, text in manifest.field["data"].items():
                 yield from found_in(text, readers.get(manifest.identity[2:], ()))
     for file in node_files:
-        yield from found_in(Document(file.text, f"{file.path} of the pool {file.pool}", file.cause))
+        yield from found_in(
+            Document(file.text, f"{file.path} of the pool {file.pool}", file.cause), pool=file.pool
+        )
 
 
 def _readers(manifests: Sequence[Manifest]) -> dict[tuple[str, str], list[Manifest]]:

@@ -1,0 +1,34 @@
+"""The cluster as a whole: mistakes between objects, and between objects and the config."""
+
+from collections.abc import Iterator, Sequence
+
+from gen.checks.cluster import dns, scheduling, subnets
+from gen.checks.cluster.references import check_references
+from gen.checks.documents.finding import Found
+from gen.checks.kubelet_flags import check_kubelet_flags
+from gen.checks.pools import check_pools
+from gen.checks.versions import check_version
+from gen.config import Config
+from gen.diagnostics import Diagnostic
+from gen.manifest import Manifest
+from gen.placement import placement
+
+
+def check_config(config: Config) -> Iterator[Diagnostic]:
+    """What shows before anything is rendered."""
+    yield from check_version(config.field["cluster"]["kubernetesVersion"], chooses_images=True)
+    yield from check_pools(config)
+    yield from check_kubelet_flags(config)
+    yield from subnets.check_subnets(config)
+
+
+def check_cluster(
+    config: Config, manifests: Sequence[Manifest], documents: Sequence[Found], placement_may_fail: bool
+) -> Iterator[Diagnostic]:
+    """Each object has passed its own checks by now, so these trust the types."""
+    yield from check_references(manifests, config.catalog)
+    yield from subnets.check_cluster_cidr(config, documents)
+    yield from subnets.check_service_addresses(config, manifests)
+    yield from dns.check_dns(config, manifests, documents)
+    for found in scheduling.check_placement(config, placement(config, manifests)):
+        yield found._replace(rule=found.rule._replace(severity="warning")) if placement_may_fail else found

@@ -1,0 +1,169 @@
+"""Workloads against the pools that they must run on."""
+
+from collections.abc import Iterator, Sequence
+
+from gen.config import Config, Pool
+from gen.diagnostics import Diagnostic, Note, did_you_mean, listed
+from gen.diagnostics.rules import error, warning
+from gen.field import Field
+from gen.kube.names import is_native_resource
+from gen.kube.quantities import parse_quantity
+from gen.kube.workloads import containers
+from gen.placement import Fit, Row, Verdict
+from gen.values import origin_of
+
+POOL_WITHOUT_PROXY = error(
+    "pool-without-kube-proxy",
+    "A real pool's nodes, or its new nodes, would get no kube-proxy, so no Service would work there. "
+    "Kubernetes gives no event for this, and the rollout reports success.",
+)
+FITS_NOWHERE = error(
+    "fits-nowhere",
+    "No pool of the config can run a workload. Waive this if the cluster has nodes or labels that the config "
+    "does not describe.",
+)
+RESOURCE_NOT_OFFERED = warning(
+    "resource-not-offered",
+    "A workload asks for more of an extended resource than any pool that it can run on offers. "
+    "A device plugin may still offer it.",
+)
+HOST_PORT_COLLISION = error("host-port-collision", "Two programs need the same port on the same node.")
+
+# Ports that no pod declares.
+_KUBELET_PORTS = {10248: "the kubelet", 10250: "the kubelet"}
+_PROXY_PORTS = {10249: "kube-proxy", 10256: "kube-proxy"}
+_CONTROL_PLANE_PORTS = {
+    2379: "etcd",
+    2380: "etcd",
+    6443: "the API server",
+    10257: "the controller manager",
+    10259: "the scheduler",
+}
+
+
+def check_placement(config: Config, rows: Sequence[Row]) -> Iterator[Diagnostic]:
+    yield from _check_kube_proxy(rows)
+    yield from _check_fit(config, rows)
+    yield from _check_resources(config, rows)
+    yield from _check_host_ports(rows)
+
+
+def _is_kube_proxy(row: Row) -> bool:
+    labels = row.workload.field["metadata"]["labels"]
+    return row.workload.kind == "DaemonSet" and labels["k8s-app"].text == "kube-proxy"
+
+
+def _check_kube_proxy(rows: Sequence[Row]) -> Iterator[Diagnostic]:
+    proxies = [row for row in rows if _is_kube_proxy(row)]
+    for of_pool in zip(*(row.verdicts for row in proxies), strict=True):
+        pool, verdicts = of_pool[0][0].pool, [verdict for _, verdict in of_pool]
+        if not pool.fake and all(verdict.fit in (Fit.NO, Fit.LATER) for verdict in verdicts):
+            yield _without_proxy(pool, proxies[0], verdicts[0])
+
+
+def _without_proxy(pool: Pool, proxy: Row, verdict: Verdict) -> Diagnostic:
+    if verdict.taint is None:
+        message = f"the pool {pool.name} would get no kube-proxy: it does not match the {verdict.reason}"
+        asked = (
+            verdict.selector
+            if verdict.selector is not None and origin_of(verdict.selector.value)
+            else pool.field
+        )
+        return asked.report(
+            POOL_WITHOUT_PROXY, message, "remove the requirement, or give the pool that label"
+        )
+    nodes = f"new nodes of the pool {pool.name}" if verdict.fit is Fit.LATER else f"the pool {pool.name}"
+    message = f"{nodes} would get no kube-proxy: it does not tolerate the taint {verdict.taint}"
+    hint = f"add {{key: {verdict.taint.key}, operator: Exists}} to its tolerations, or set tolerateAll: true"
+    if verdict.taint in pool.own_taints:
+        taint = pool.field["taints"][pool.own_taints.index(verdict.taint)]
+        return taint.report(
+            POOL_WITHOUT_PROXY, message, hint, proxy.pod_spec["tolerations"].note("kube-proxy is here")
+        )
+    return proxy.pod_spec["tolerations"].report(POOL_WITHOUT_PROXY, message, hint)
+
+
+def _check_fit(config: Config, rows: Sequence[Row]) -> Iterator[Diagnostic]:
+    if all(pool.fake for pool in config.pools):
+        return  # the config says nothing of the real nodes
+    for row in rows:
+        if not row.pools() and not _is_kube_proxy(row):
+            selectors = (verdict.selector for _, verdict in row.verdicts if verdict.selector is not None)
+            asked = next((field for field in selectors if origin_of(field.value)), row.pod_spec)
+            notes = [
+                Note(origin_of(nodes.pool.name), f"{nodes.pool.name}: {verdict.reason}")
+                for nodes, verdict in row.verdicts
+            ]
+            hint = "change its nodeSelector or tolerations, or describe the pool that it is meant for"
+            yield asked.report(FITS_NOWHERE, f"no pool can run {row.workload.identity}", hint, *notes[:10])
+
+
+def _check_resources(config: Config, rows: Sequence[Row]) -> Iterator[Diagnostic]:
+    for row in rows:
+        limits = (limit for each in containers(row.pod_spec) for limit in each["resources"]["limits"].items())
+        for name, limit in limits:
+            if is_native_resource(name) or not limit.is_set or not (pools := row.pools()):
+                continue
+            offers = [_offered(pool).get(name, 0) for pool in pools]
+            if max(map(parse_quantity, offers)) < parse_quantity(str(limit.value).strip()):
+                names = listed(pool.name for pool in pools[:10])
+                message = f"none of the pools that it can run on ({names}) offers {limit.value} of {name}"
+                known = {other for pool in config.pools for other in _offered(pool)}
+                yield limit.report(
+                    RESOURCE_NOT_OFFERED, message, "" if name in known else did_you_mean(name, known)
+                )
+
+
+def _offered(pool: Pool) -> dict[str, str | int | float]:
+    return pool.settings.get("capacity", {}) | pool.settings["extendedResources"]
+
+
+def _host_ports(pod_spec: Field) -> Iterator[tuple[tuple[int, str], Field]]:
+    for container in containers(pod_spec):
+        for port in container["ports"]:
+            number = port["containerPort"] if pod_spec["hostNetwork"] else port["hostPort"]
+            if number:
+                yield (number.number, port["protocol"].text or "TCP"), number
+
+
+def _address(number: Field) -> str:
+    """Empty for all of the node's addresses."""
+    address = number.parent["hostIP"].text if number.parent else ""
+    return "" if address in ("0.0.0.0", "::") else address
+
+
+def _check_host_ports(rows: Sequence[Row]) -> Iterator[Diagnostic]:
+    claims: dict[tuple[int, str], list[tuple[Row, Field]]] = {}
+    proxy_ports = _PROXY_PORTS if any(map(_is_kube_proxy, rows)) else {}
+    for row in rows:
+        pools = [pool for pool in row.pools(Fit.LATER) if not pool.fake]
+        taken = _KUBELET_PORTS | ({} if _is_kube_proxy(row) else proxy_ports)
+        if pools and all(pool.role_labels for pool in pools):
+            taken = taken | _CONTROL_PLANE_PORTS
+        for port, number in _host_ports(row.pod_spec):
+            if port[1] == "TCP" and port[0] in taken:
+                yield number.report(
+                    HOST_PORT_COLLISION, f"{taken[port[0]]} has port {port[0]} of each node by default"
+                )
+            for other, theirs in claims.setdefault(port, []):
+                apart = _address(number) and _address(theirs) and _address(number) != _address(theirs)
+                if other is not row and not apart and (shared := _unavoidably_shared(row, other)):
+                    message = (
+                        f"{other.workload.identity} needs port {port[0]}/{port[1]} too, on the nodes of "
+                        f"{listed(shared)}"
+                    )
+                    yield number.report(HOST_PORT_COLLISION, message, "", theirs.note("its port is here"))
+                    break
+            claims[port].append((row, number))
+
+
+def _unavoidably_shared(one: Row, other: Row) -> list[str]:
+    """A DaemonSet takes every node of its pools. Any other workload can go elsewhere, if there is an
+    elsewhere.
+    """
+    daemons = [row for row in (one, other) if row.workload.kind == "DaemonSet"]
+    if not daemons:
+        return []
+    rest = other if daemons[0] is one else one
+    shared = [pool for pool in rest.pools(Fit.LATER) if pool in daemons[0].pools(Fit.LATER)]
+    return [pool.name for pool in shared] if len(daemons) == 2 or shared == rest.pools() else []
