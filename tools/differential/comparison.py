@@ -59,7 +59,7 @@ class Comparison:
         refused = self.verdicts["refused"]
         summary = (
             f"{self.version}: {self.verdicts.total()} mutations: {refused} refused, "
-            f"{self.verdicts['accepted']} accepted, {self.verdicts['undecided']} up to the cluster; "
+            f"{self.verdicts['accepted']} accepted, {self.verdicts['undecided']} undecided; "
             f"caught {refused - _size(self.misses)} ({self.catch_rate:.2%}), "
             f"with {self.well_typed[True]} of the {self.well_typed.total()} that are well typed; "
             f"{_size(self.false_errors)} false errors; {_size(self.stricter)} stricter on purpose"

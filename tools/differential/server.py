@@ -1,6 +1,7 @@
 """A real API server's verdict on an object, apart from what its cluster happens to hold."""
 
 import re
+from http.client import RemoteDisconnected
 from typing import Any, Literal, NamedTuple
 from urllib.parse import quote
 
@@ -41,8 +42,14 @@ class Judge:
 
     def verdict(self, body: Body) -> Verdict:
         """What `kubectl apply --dry-run=server --validate=strict` is told of a new object."""
-        # Before 1.25 a server takes no notice of fieldValidation.
-        response = self._create(body, "?dryRun=All&fieldValidation=Strict")
+        try:
+            # Before 1.25 a server takes no notice of fieldValidation.
+            response = self._create(body, "?dryRun=All&fieldValidation=Strict")
+        except RemoteDisconnected:
+            # Validation can panic, as in 1.34 on a Job with a successPolicy and no completions.
+            if self._plane.request("GET", "/readyz").status != 200:
+                raise
+            return Verdict("undecided", "the server dropped the request")
         if response.status < 300:
             return Verdict("accepted")
         message = response.json()["message"]
