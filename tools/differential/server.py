@@ -1,6 +1,7 @@
 """A real API server's verdict on an object, apart from what its cluster happens to hold."""
 
 import re
+import time
 from http.client import RemoteDisconnected
 from typing import Any, Literal, NamedTuple
 from urllib.parse import quote
@@ -40,7 +41,7 @@ class Judge:
         self._plane = plane
         self._resources: dict[str, list[dict[str, Any]]] = {}
 
-    def verdict(self, body: Body) -> Verdict:
+    def verdict(self, body: Body, retries: int = 100) -> Verdict:
         """What `kubectl apply --dry-run=server --validate=strict` is told of a new object."""
         try:
             # Before 1.25 a server takes no notice of fieldValidation.
@@ -54,7 +55,10 @@ class Judge:
             return Verdict("accepted")
         message = response.json()["message"]
         if self._provide(message, _namespace(body)):
-            return self.verdict(body)
+            if not retries:
+                raise TimeoutError(f"admission never saw what was made for it: {message}")
+            time.sleep(0.05)  # it reads from a cache, which lags
+            return self.verdict(body, retries - 1)
         return Verdict("undecided" if _ABOUT_THE_CLUSTER.search(message) else "refused", message)
 
     def _provide(self, message: str, namespace: str) -> bool:
@@ -62,7 +66,7 @@ class Judge:
         for pattern, stub in _PREREQUISITES.items():
             if found := re.search(pattern, message):
                 metadata = {"name": found[1], "namespace": namespace}
-                return self._create({**stub, "metadata": metadata}).status == 201
+                return self._create({**stub, "metadata": metadata}).status in (201, 409)
         return False
 
     def _create(self, body: Body, query: str = "") -> Response:
