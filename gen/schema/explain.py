@@ -133,7 +133,7 @@ class _Explainer:
                 self.suggestions += 1
                 hint = self._key_hint(name, node, path) if self.suggestions <= _MOST_SUGGESTIONS else ""
                 yield key.report(
-                    rules.UNKNOWN_FIELD, f"unknown {node.get('x-key-noun', 'key')} {key.quoted}", hint
+                    rules.UNKNOWN_FIELD, f"unknown {node.get('x-key-noun', 'key')} {quote(name)}", hint
                 )
 
     def _key_hint(self, name: str, node: Node, path: list[str | int]) -> str:

@@ -30,6 +30,10 @@ feature-gates.json
   Up to 1.31, the table that kubernetes-sigs/kwok generates from upstream; later, upstream's
   kube_features.go as vendored in kubernetes-csi/external-provisioner (both Apache-2.0).
   Corrected against conda-forge's binaries.
+
+time-zones.json
+  The names of zones and links in the IANA time zone database (public domain), of the release that
+  the file names. Written by tools/pack_time_zones.py.
 """
 
 
