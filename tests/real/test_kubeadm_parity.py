@@ -60,9 +60,9 @@ def with_files_parsed(objects: dict[str, Any]) -> dict[str, Any]:
     return objects
 
 
-def kubeadms_objects(addon: str, folder: Path) -> dict[str, Any]:
+def kubeadms_objects(addon: str, folder: Path, text: str = KUBEADM_CONFIG) -> dict[str, Any]:
     config = folder / "kubeadm.yaml"
-    config.write_text(KUBEADM_CONFIG)
+    config.write_text(text)
     kubeadm = programs.kubernetes(34) / "kubeadm"
     result = run_isolated(kubeadm, "init", "phase", "addon", addon, "--print-manifest", "--config", config)
     assert result.returncode == 0, result.stderr

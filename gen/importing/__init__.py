@@ -1,0 +1,5 @@
+"""A config made from kubeadm's configs, their ConfigMaps, or a descheduler policy."""
+
+from gen.importing.assemble import Imported, import_config
+
+__all__ = ["Imported", "import_config"]

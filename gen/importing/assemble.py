@@ -1,0 +1,107 @@
+"""One import, step by step."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from gen.config.layers import API_VERSION
+from gen.diagnostics import Diagnostic, InputError
+from gen.field import Field
+from gen.importing import addons, defaults
+from gen.importing.cluster import Release, cluster_settings, release_of, waivers
+from gen.importing.kubelet import as_flags, kubelet_defaults, kubelet_options
+from gen.importing.ledger import Ledger
+from gen.importing.pools import node_pools
+from gen.importing.pruning import HEADER
+from gen.importing.reading import Documents
+from gen.importing.secrets import discreet
+from gen.values import plain
+from gen.yamlio import write_document
+
+# Settings that we would have carried over from the document that they belong in.
+_HOMES = dict.fromkeys(
+    (
+        "clusterName",
+        "controlPlaneEndpoint",
+        "dns",
+        "imageRepository",
+        "kubernetesVersion",
+        "networking",
+        "proxy",
+    ),
+    "ClusterConfiguration",
+) | dict.fromkeys(("localAPIEndpoint", "nodeRegistration", "skipPhases"), "InitConfiguration")
+
+
+class Imported(NamedTuple):
+    text: str
+    diagnostics: list[Diagnostic]
+    stand_ins: list[str]  # PATH=VALUE for each marked value, with which the rest can be checked
+
+
+def import_config(files: Sequence[str], kubernetes_version: str | None = None) -> Imported:
+    ledger = Ledger()
+    try:
+        documents = Documents(files, ledger)
+    except InputError as error:
+        raise InputError(map(discreet, [*ledger.diagnostics(), *error.diagnostics])) from None
+    config = _config(documents, release_of(documents, kubernetes_version, ledger), ledger)
+    for document in documents.kubeadm:
+        _list_the_rest(document, ledger)
+    return Imported(
+        write_document(plain(config)), list(map(discreet, ledger.diagnostics())), ledger.stand_ins
+    )
+
+
+def _config(documents: Documents, release: Release, ledger: Ledger) -> dict[str, Any]:
+    installed = addons.installed(documents, ledger)
+    cluster = cluster_settings(documents, release, "kube-proxy" in installed, ledger)
+    networking = cluster["networking"]
+    options: dict[str, dict[str, Any]] = {}
+    if "kube-proxy" in installed:
+        options["kube-proxy"] = _stated(addons.kube_proxy(documents, release, networking, ledger))
+    if "coredns" in installed:
+        image, cluster["imageMirrors"] = addons.coredns_image(
+            documents, release, cluster["imageRepository"], ledger
+        )
+        domain = networking.get("dnsDomain", defaults.DNS_DOMAIN)
+        options["coredns"] = _stated({"image": image} | addons.corefile_options(documents, domain, ledger))
+    if documents["DeschedulerPolicy"]:
+        options["descheduler"] = addons.descheduler(documents, ledger)
+
+    filled_in = kubelet_defaults(release, networking)
+    if kubelet := _stated(kubelet_options(documents, release, filled_in, ledger)):
+        options["kubelet"] = kubelet
+    in_effect = {
+        name: value
+        for _, name, value in as_flags(Field(filled_in | kubelet.get("config", {})), release)
+        if value
+    }
+    in_effect |= kubelet.get("extraArgs", {}) | {"cloud-provider": "external"}
+    pools = node_pools(documents, release, in_effect, bool(kubelet or cluster["cloudProvider"]), ledger)
+    return _stated(
+        {
+            "apiVersion": API_VERSION,
+            "cluster": _stated(cluster),
+            "nodePools": pools,
+            "addons": options,
+            "checks": waivers(networking, ledger),
+        }
+    )
+
+
+def _stated(mapping: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in mapping.items() if value}
+
+
+def _list_the_rest(document: Field, ledger: Ledger) -> None:
+    kind = document["kind"].text
+    for field in list(ledger.rest(document, defaults.KUBEADM)):
+        home = _HOMES.get(field.path, kind)
+        if (
+            home != kind
+            and (kind, field.path) != ("JoinConfiguration", "skipPhases")
+            and field.path != "nodeRegistration"
+        ):
+            ledger.leave(field, f"kubeadm reads this only in its {home}")
+        elif field.path not in HEADER:
+            ledger.leave(field, "not carried over")

@@ -1,0 +1,92 @@
+"""A KubeletConfiguration as the kubelet addon's options: as it is, or before 1.30 as flags."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from gen.catalog import catalog_for, packed
+from gen.field import Field
+from gen.importing import defaults
+from gen.importing.cluster import Release
+from gen.importing.ledger import Ledger
+from gen.importing.pruning import Pruner
+from gen.importing.reading import Documents, as_typed
+from gen.kube.networks import parse_cidrs
+from gen.schema import exists_in
+
+# Most flags are their field's name with dashes. These are not.
+_FLAGS = {
+    "authentication.anonymous.enabled": "anonymous-auth",
+    "authentication.webhook.cacheTTL": "authentication-token-webhook-cache-ttl",
+    "authentication.webhook.enabled": "authentication-token-webhook",
+    "authentication.x509.clientCAFile": "client-ca-file",
+    "contentType": "kube-api-content-type",
+    "enableContentionProfiling": "contention-profiling",
+    "eventRecordQPS": "event-qps",
+    "imageGCHighThresholdPercent": "image-gc-high-threshold",
+    "imageGCLowThresholdPercent": "image-gc-low-threshold",
+    "imageMinimumGCAge": "minimum-image-ttl-duration",
+    "logging.verbosity": "v",
+    "podPidsLimit": "pod-max-pids",
+    "registryPullQPS": "registry-qps",
+    "reservedSystemCPUs": "reserved-cpus",
+    "serverTLSBootstrap": "rotate-server-certificates",
+    "staticPodPath": "pod-manifest-path",
+    "staticPodURL": "manifest-url",
+}
+
+
+def kubelet_defaults(release: Release, networking: dict[str, Any]) -> dict[str, Any]:
+    try:
+        dns = [str(parse_cidrs(networking.get("serviceSubnet", defaults.SERVICE_SUBNET))[0][10])]
+    except (ValueError, IndexError):  # render tells what is wrong with the subnet
+        dns = []
+    domain = networking.get("dnsDomain", defaults.DNS_DOMAIN)
+    return defaults.kubelet_defaults(release.assumed) | {"clusterDNS": dns, "clusterDomain": domain}
+
+
+def kubelet_options(
+    documents: Documents, release: Release, filled_in: dict[str, Any], ledger: Ledger
+) -> dict[str, Any]:
+    document = documents["KubeletConfiguration"]
+    config = Pruner(catalog_for(release.stated).schema("KubeletConfiguration"), ledger).settings(
+        document, filled_in
+    )
+    if release.reads_drop_ins:
+        return {"config": config}
+    flags = {}
+    for field, name, value in as_flags(Field(config), release):
+        if name:
+            flags[name] = value
+        else:
+            ledger.leave(
+                document.at(*field.path.split(".")), "no flag for it, and no drop-in before Kubernetes 1.30"
+            )
+    return {"extraArgs": flags}
+
+
+def as_flags(config: Field, release: Release) -> Iterator[tuple[Field, str, str]]:
+    """Each setting with its flag's name and value. The name is empty where this release has no such flag."""
+    known = {
+        name.replace("-", ""): name
+        for name, entry in packed("kubelet-flags")["flags"].items()
+        if exists_in(entry, release.assumed)
+    }
+    for _, field in config.items():
+        name = known.get(_FLAGS.get(field.path, field.path).replace("-", "").replace(".", "").lower(), "")
+        if (
+            not name
+            and field.path.split(".")[0] in ("authentication", "authorization", "logging")
+            and field.mapping
+        ):
+            yield from as_flags(field, release)
+        elif any(item.mapping for item in field):
+            yield field, "", ""
+        else:
+            yield field, name, _flag_value(name, field)
+
+
+def _flag_value(name: str, field: Field) -> str:
+    if isinstance(field.value, dict):
+        sign = "<" if name in ("eviction-hard", "eviction-soft") else "="
+        return ",".join(f"{key}{sign}{as_typed(entry)}" for key, entry in field.items())
+    return ",".join(map(as_typed, field)) if isinstance(field.value, list) else as_typed(field)

@@ -1,0 +1,248 @@
+"""`import`: kubeadm's and the descheduler's files in, a short config out."""
+
+import json
+from pathlib import Path
+
+import pytest
+from ruamel.yaml import YAML
+
+TOKEN = "k3j9x1.q8w7e6r5t4y3u2i1"
+KEY = "5f" * 32
+PROXY = "---\napiVersion: kubeproxy.config.k8s.io/v1alpha1\nkind: KubeProxyConfiguration\n"
+KUBELET = "---\napiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n"
+POLICY = "---\napiVersion: descheduler/v1alpha2\nkind: DeschedulerPolicy\n"
+
+
+def kubeadm(kind, text="", api="v1beta4"):
+    return f"---\napiVersion: kubeadm.k8s.io/{api}\nkind: {kind}Configuration\n{text}\n"
+
+
+def cluster(text="", version="v1.34.3"):
+    return kubeadm("Cluster", f"kubernetesVersion: {version}\ncontrolPlaneEndpoint: api.test\n{text}")
+
+
+def config_map(name, data):
+    return {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": name}, "data": data}
+
+
+def imported(gm, text, renders=True):
+    """The config, which is left in config.yaml, and the diagnostics."""
+    code, out, err = gm("import", "-", stdin=text)
+    assert code == 0, err
+    Path("config.yaml").write_text(out)
+    rendered = gm("render", "config.yaml")
+    assert rendered.code == (0 if renders else 2), rendered.err
+    return YAML(typ="safe").load(out), err
+
+
+def test_defaults_and_zero_values_leave_nothing(gm):
+    text = cluster("clusterName: kubernetes\ndns: {}\nnetworking: {serviceSubnet: 10.96.0.0/12}")
+    text += (
+        PROXY + "mode: ''\nconfigSyncPeriod: 15m0s\nconntrack: {min: null}\nlogging: {flushFrequency: 0}\n"
+    )
+    text += KUBELET + "cgroupDriver: systemd\nclusterDNS: [10.96.0.10]\nsyncFrequency: 0s\n"
+
+    assert imported(gm, text) == (
+        {
+            "apiVersion": "genmanifests/v1",
+            "cluster": {"kubernetesVersion": "v1.34.3", "controlPlaneEndpoint": "api.test"},
+            "addons": {"kube-proxy": {}, "coredns": {}},
+        },
+        "",
+    )
+
+
+def test_a_zero_that_means_something_stays(gm):
+    text = cluster() + PROXY + "conntrack: {maxPerCore: 0, tcpCloseWaitTimeout: 0s}\n"
+    text += KUBELET + "failSwapOn: false\nhealthzPort: 0\nfeatureGates: {MemoryQoS: false}\n"
+    addons = imported(gm, text)[0]["addons"]
+
+    assert addons["kube-proxy"] == {"config": {"conntrack": {"maxPerCore": 0, "tcpCloseWaitTimeout": "0s"}}}
+    assert addons["kubelet"]["config"] == {
+        "failSwapOn": False,
+        "healthzPort": 0,
+        "featureGates": {"MemoryQoS": False},
+    }
+
+
+def test_render_refuses_each_marked_value_at_its_line(gm):
+    text = kubeadm("Init", "localAPIEndpoint: {advertiseAddress: 1.2.3.4}")
+    _, err = imported(gm, text + kubeadm("Cluster", "kubernetesVersion: stable-1"), renders=False)
+
+    lines = Path("config.yaml").read_text().split("\n")
+    assert ["FILL IN" in lines[each["line"] - 1] for each in gm.diagnostics("render", "config.yaml")] == [
+        True
+    ] * 2
+    assert err.count("[fill-in]") == 2
+
+
+@pytest.mark.parametrize(
+    ("endpoint", "local", "expected"),
+    [
+        ("lb.test", "{bindPort: 8443}", "lb.test:8443"),
+        ("lb.test:6443", "{bindPort: 8443}", "lb.test"),
+        ("''", "{advertiseAddress: 'fd00::1', bindPort: 443}", "[fd00::1]:443"),
+    ],
+)
+def test_the_endpoint_is_worked_out_as_kubeadm_does(gm, endpoint, local, expected):
+    text = cluster().replace("api.test", endpoint) + kubeadm("Init", f"localAPIEndpoint: {local}")
+    assert imported(gm, text)[0]["cluster"]["controlPlaneEndpoint"] == expected
+
+
+def test_a_bare_version_is_read_as_typed(gm):
+    assert imported(gm, cluster(version="1.30"))[0]["cluster"]["kubernetesVersion"] == "v1.30.0"
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        (cluster("proxy: {disabled: true}"), ["coredns"]),
+        (cluster("dns: {disabled: true}"), ["kube-proxy"]),
+        (cluster() + kubeadm("Init", "skipPhases: [addon/coredns]"), ["kube-proxy"]),
+        (cluster() + kubeadm("Init", "skipPhases: [addon]"), []),
+    ],
+)
+def test_an_addon_that_kubeadm_skips_is_left_out(gm, text, left):
+    assert list(imported(gm, text)[0].get("addons", ())) == left
+
+
+def test_controller_flags_give_masks_and_the_cloud_provider(gm):
+    flags = "{node-cidr-mask-size: '26', cloud-provider: external, profiling: 'false'}"
+    config, err = imported(gm, cluster(f"controllerManager: {{extraArgs: {flags}}}"))
+
+    assert config["cluster"]["networking"] == {"nodeCIDRMaskSize": 26}
+    assert config["cluster"]["cloudProvider"] == "external"
+    assert "the rest of controllerManager.extraArgs" in err
+
+
+def test_node_registration_becomes_pools(gm):
+    flags = "{node-labels: 'disk=ssd,node-role.kubernetes.io/db=', node-ip: 10.1.1.1, max-pods: '50'}"
+    taints = "taints: [{key: db, value: only, effect: NoSchedule}]"
+    text = cluster() + kubeadm("Init", f"nodeRegistration: {{{taints}}}")
+    config, err = imported(
+        gm, text + kubeadm("Join", f"nodeRegistration: {{{taints}, kubeletExtraArgs: {flags}}}")
+    )
+
+    assert config["nodePools"] == {
+        "control-plane": {
+            "role": "control-plane",
+            "taints": [],
+            "kubelet": {"extraArgs": {"register-with-taints": "db=only:NoSchedule"}},
+        },
+        "workers": {
+            "labels": {"disk": "ssd"},
+            "taints": ["db=only:NoSchedule"],
+            "kubelet": {"extraArgs": {"max-pods": "50"}},
+        },
+    }
+    assert "node-ip" in err
+    assert "node-role.kubernetes.io/db" in err
+
+
+def test_kubelet_settings_become_flags_before_1_30(gm):
+    settings = "maxPods: 64\nevictionHard: {memory.available: 1Gi}\nshutdownGracePeriod: 30s\n"
+    settings += "authentication: {anonymous: {enabled: true}}\n"
+    config, err = imported(gm, cluster(version="v1.28.2") + KUBELET + settings)
+
+    assert config["addons"]["kubelet"]["extraArgs"] == {
+        "max-pods": "64",
+        "eviction-hard": "memory.available<1Gi",
+        "anonymous-auth": "true",
+    }
+    assert list(config["nodePools"]) == ["control-plane", "workers"]
+    assert "shutdownGracePeriod" in err
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "options"),
+    [
+        ("", "", []),
+        ("/etc/resolv.conf", "192.0.2.53", ["upstreams"]),
+        ("errors", "errors\n    log", ["corefile"]),
+    ],
+)
+def test_a_list_of_config_maps_gives_the_server_and_a_changed_corefile(gm, old, new, options):
+    corefile = gm.objects("addons: {coredns: }")["ConfigMap/coredns"]["data"]["Corefile"]
+    kubeconfig = "kind: Config\nclusters: [{cluster: {server: 'https://10.0.0.5:8443'}}]"
+    items = [
+        config_map(
+            "kubeadm-config", {"ClusterConfiguration": kubeadm("Cluster", "kubernetesVersion: v1.34.3")}
+        ),
+        config_map("kube-proxy", {"config.conf": PROXY + "mode: ipvs", "kubeconfig.conf": kubeconfig}),
+        config_map("kubelet-config", {"kubelet": KUBELET + "maxPods: 30"}),
+        config_map("coredns", {"Corefile": corefile.replace(old, new)}),
+    ]
+    config, err = imported(gm, json.dumps({"apiVersion": "v1", "kind": "List", "items": items}))
+
+    assert (config["cluster"]["controlPlaneEndpoint"], err) == ("10.0.0.5:8443", "")
+    assert config["addons"]["kube-proxy"] == {"mode": "ipvs"}
+    assert config["addons"]["kubelet"] == {"config": {"maxPods": 30}}
+    assert list(config["addons"]["coredns"]) == options
+
+
+def test_unknown_and_misplaced_keys_are_listed(gm):
+    text = (
+        cluster("netwrking: {a: b}") + kubeadm("Init", "imageRepository: r.test") + PROXY + "strictARP: true"
+    )
+    _, err = imported(gm, text + "\n---\nkind: Pod\n---\njust text\n")
+
+    for said in ("netwrking", "only in its ClusterConfiguration: imageRepository", "strictARP", "Pod"):
+        assert said in err
+
+
+def test_subnets_that_overlap_are_reported_and_waived(gm):
+    config, err = imported(gm, cluster("networking: {podSubnet: 10.0.0.0/8}"))
+    assert config["checks"] == {"ignore": ["subnet-overlap"]}
+    assert "overlap" in err
+
+
+@pytest.mark.parametrize(("point", "renders"), [("deschedule", True), ("balance", False)])
+def test_a_policy_keeps_its_meaning_and_its_mistakes_are_told(gm, point, renders):
+    plugin = "{name: RemoveFailedPods, args: {minPodLifetimeSeconds: 0, includingInitContainers: false}}"
+    plugins = f"{{{point}: {{enabled: [RemoveFailedPods], disabled: null}}}}"
+    policy = (
+        f"maxNoOfPodsToEvictPerNode: 5\nprofiles: [{{name: p, pluginConfig: [{plugin}], plugins: {plugins}}}]"
+    )
+    config, err = imported(gm, cluster() + POLICY + policy, renders)
+
+    profile = config["addons"]["descheduler"]["policy"]["profiles"][0]
+    assert profile["pluginConfig"][0]["args"] == {"minPodLifetimeSeconds": 0}
+    assert profile["plugins"] == {point: {"enabled": ["RemoveFailedPods"]}}
+    assert ("not a balance plugin" not in err) == renders
+
+
+def test_a_v1alpha1_policy_is_marked(gm):
+    config, _ = imported(gm, cluster() + POLICY.replace("alpha2", "alpha1"), renders=False)
+    assert "FILL IN" in config["addons"]["descheduler"]["policy"]
+
+
+@pytest.mark.parametrize("style", ["text", "json", "github"])
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        (kubeadm("Init", f"bootstrapTokens: [{{token: {TOKEN}}}]\ncertificateKey: {KEY}"), 0),
+        (kubeadm("Init", f"certificateKey: {KEY}\ncertificateKey: {KEY}\n{TOKEN}: x"), 0),
+        (kubeadm("Init", f'bootstrapTokens:\n- token: "{TOKEN}'), 2),
+        (kubeadm("Init", "nodeRegistration: {kubeletExtraArgs: {manifest-url-header: 'A:hunter2'}}"), 0),
+        (cluster("dns: {imageRepository: 'https://me:hunter2@r.test'}"), 0),
+        (KUBELET + "staticPodURLHeader: {A: [hunter2]}\nstaticPodURL: https://me:hunter2@pods.test", 0),
+        (json.dumps(config_map("kubeadm-config", {"a": kubeadm("Init", f"token: {TOKEN}: x")})), 2),
+        (json.dumps(config_map("coredns", {"Corefile": ". {\n etcd {\n credentials me hunter2\n }\n}"})), 0),
+    ],
+)
+def test_no_secret_reaches_either_stream(gm, text, code, style):
+    outcome = gm("import", "-", "--diagnostics", style, stdin=text)
+
+    assert outcome.code == code
+    assert [secret for secret in (TOKEN, KEY, "hunter2") if secret in outcome.out + outcome.err] == []
+
+
+def test_a_file_saved_on_windows_gives_the_same_config(gm):
+    Path("windows.yaml").write_bytes(cluster().replace("\n", "\r\n").encode("utf-16"))
+    assert gm("import", "windows.yaml") == gm("import", "-", stdin=cluster())
+
+
+def test_nothing_to_import_is_an_error(gm):
+    code, out, err = gm("import", "-", stdin="kind: Pod\n")
+    assert (code, out) == (2, "")
+    assert "nothing to import" in err
