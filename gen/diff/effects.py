@@ -1,0 +1,107 @@
+"""What applying changed objects does, and what it leaves undone."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from gen.diagnostics import listed
+from gen.diff.canonical import canonical
+from gen.diff.commands import kubectl, withdrawal
+from gen.diff.immutable import refused_fields
+from gen.diff.live import is_live, last_applied
+from gen.diff.model import NODE, Effect, Item
+from gen.diff.objects import Pair
+from gen.kube.workloads import data_references
+from gen.manifest import Identity, Manifest
+
+_ROLLING = ("DaemonSet", "Deployment", "StatefulSet")
+
+
+class Outcome(NamedTuple):
+    """An effect on one object. Objects with equal outcomes are told together."""
+
+    type: str
+    message: str
+    verb: str = ""  # of kubectl, which is given the objects and then `arguments`
+    arguments: tuple[str, ...] = ()
+    command: str = ""  # one for all objects
+
+    def on(self, objects: list[Identity]) -> Effect:
+        commands = kubectl(self.verb, objects, *self.arguments) if self.verb else ()
+        return Effect(self.type, objects, self.message, (self.command,) if self.command else commands)
+
+
+def outcomes(pair: Pair, config: str) -> Iterator[Outcome]:
+    if _only_the_server_has_more(pair):
+        yield Outcome("kept", "these fields were set on the server, and kubectl apply leaves them there")
+    elif refused := refused_fields(pair):
+        message = f"the server refuses a change to {listed(refused)}: delete the object, then apply"
+        yield Outcome("immutable", message, "delete")
+    elif pair.identity[:2] == NODE:
+        yield from _node_status(pair, config)
+    elif pair.new.kind == "Pod":
+        if any(change.path[-1] == "image" for change in pair.changes):
+            yield Outcome("restart", "the containers with a new image restart")
+    elif pair.new.pod_path and pair.differs(*pair.new.pod_path):
+        yield _rollout(pair)
+
+
+def _only_the_server_has_more(pair: Pair) -> bool:
+    """kubectl removes only what it once applied, but it replaces a list without keys whole."""
+    return (
+        all(
+            change.action == "removed"
+            and not change.is_under("status")
+            and all(step.keyed for step in change.path if isinstance(step, Item))
+            for change in pair.changes
+        )
+        and not is_live(pair.new)
+        and (applied := last_applied(pair.old)) is not None
+        and canonical(applied) == canonical(pair.new)
+    )
+
+
+def _rollout(pair: Pair) -> Outcome:
+    kind, spec = pair.new.kind, pair.after["spec"]
+    if kind == "CronJob":
+        return Outcome("no-restart", "its next Job gets the change; running ones do not")
+    if spec["updateStrategy"]["type"].text == "OnDelete":
+        return Outcome("no-restart", "its strategy is OnDelete: a pod gets the change when you delete it")
+    if kind not in _ROLLING or spec["replicas"].value == 0:
+        return Outcome("no-restart", "only new pods get the change")
+    if spec["paused"]:
+        return Outcome("no-restart", "it is paused: its pods restart when it is resumed", "rollout resume")
+    if spec["strategy"]["type"].text == "Recreate":
+        return Outcome("restart", "its pods restart, and all stop before the first new one starts")
+    if partition := spec["updateStrategy"]["rollingUpdate"]["partition"].number:
+        return Outcome("restart", f"its pods from number {partition} up restart")
+    return Outcome("restart", "its pods restart in a rolling update")
+
+
+def _node_status(pair: Pair, config: str) -> Iterator[Outcome]:
+    resources = [each for each in pair.changes if each.path[1:2] in (("capacity",), ("allocatable",))]
+    if any(change.action != "removed" for change in resources):
+        command = (
+            f"genmanifests node-status {config or 'CONFIG'}"
+            " | kubectl apply --server-side --force-conflicts --subresource=status -f -"
+        )
+        yield Outcome("node-status", "kubectl apply does not change a Node's capacity", command=command)
+    if dropped := sorted({str(change.path[-1]) for change in resources if change.action == "removed"}):
+        message = f"neither kubectl apply nor node-status removes {listed(dropped)}"
+        yield Outcome("dropped-resource", message, "patch", withdrawal(dropped))
+    if pair.differs("status", "nodeInfo"):
+        yield Outcome("node-info", "kubectl apply stores nodeInfo only when it creates a Node")
+
+
+def stale_readers(pairs: list[Pair], new: dict[Identity, Manifest]) -> Iterator[tuple[Identity, Outcome]]:
+    """The workloads whose configuration changes while their pods stay."""
+    data = {pair.identity for pair in pairs if pair.differs("data") or pair.differs("binaryData")}
+    rolled = {pair.identity for pair in pairs if pair.differs("spec", "template")}
+    for identity, manifest in new.items() if data else ():
+        if identity.kind in _ROLLING and identity not in rolled and (pod := manifest.pod) is not None:
+            read = {
+                Identity("", kind, identity.namespace, name.text)
+                for kind, name, _ in data_references(pod["spec"])
+            }
+            if changed := sorted(read & data):
+                message = f"it reads {listed(changed)}, but its pods do not restart"
+                yield identity, Outcome("no-restart", message, "rollout restart")
