@@ -2,15 +2,16 @@
 
 import hashlib
 import json
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from gen.config import Config
 from gen.field import Field
 from gen.kube.images import mirrored
-from gen.kube.workloads import REQUIRED_NODE_TERMS, data_references
+from gen.kube.workloads import REQUIRED_NODE_TERMS, containers, data_references
 from gen.manifest import FAKE_LABEL, Identity, Manifest
 from gen.merge import updated
-from gen.values import derived
+from gen.values import Text, derived, origin_of
 
 CHECKSUM = "genmanifests/checksum"
 NAMESPACES = "00-namespaces"  # stands for an addon's name, and sorts before all of them
@@ -24,12 +25,16 @@ _NEVER_PRUNE = {
 _OFF_FAKE_NODES = {"key": FAKE_LABEL, "operator": "NotIn", "values": ["true"]}
 
 
-def with_namespaces(manifests: list[Manifest]) -> list[Manifest]:
+def with_namespaces(manifests: list[Manifest], but_for: Sequence[Manifest] = ()) -> list[Manifest]:
     """Adds each Namespace that is used and missing, and sets all apart, since addons can share one."""
     namespaces = [
         Manifest(each.body, NAMESPACES, each.cause) for each in manifests if each.kind == "Namespace"
     ]
-    present = {*BUILT_IN_NAMESPACES, "", *(namespace.identity.name for namespace in namespaces)}
+    present = {
+        *BUILT_IN_NAMESPACES,
+        "",
+        *(each.identity.name for each in (*namespaces, *but_for) if each.kind == "Namespace"),
+    }
     for manifest in manifests:
         if (name := manifest.identity.namespace) not in present:
             present.add(name)
@@ -46,13 +51,16 @@ def with_namespaces(manifests: list[Manifest]) -> list[Manifest]:
 def finish_workloads(manifests: list[Manifest], config: Config) -> list[Manifest]:
     """Mirrors images, keeps pods off fake nodes, and makes them restart when their configuration changes."""
     has_fake_nodes = any(pool.fake for pool in config.pools)
+    kept_off_fake_nodes = {
+        each.addon.name for each in config.addons if has_fake_nodes and not each.addon.runs_on_fake_nodes
+    }
     data = {(each.addon, each.identity): each for each in manifests if each.kind in ("ConfigMap", "Secret")}
     finished = []
     for manifest in manifests:
         pod, path = manifest.pod, manifest.pod_path
         if pod is not None and path is not None and isinstance(pod["spec"].value, dict):
             template = _mirror_images(pod.value, config.cluster["imageMirrors"])
-            if has_fake_nodes and not config.known_addons[manifest.addon].runs_on_fake_nodes:
+            if manifest.addon in kept_off_fake_nodes:
                 template = _avoid_fake_nodes(template)
             template = _add_checksum(template, manifest, data)
             manifest = manifest.with_body(updated(manifest.body, path, template))
@@ -60,11 +68,31 @@ def finish_workloads(manifests: list[Manifest], config: Config) -> list[Manifest
     return finished
 
 
+class _Mirrored(Text):
+    """An image that remembers which one it stands for."""
+
+    __slots__ = ("source",)
+    source: str
+
+    @classmethod
+    def of(cls, source: str, mirror: str) -> "_Mirrored":
+        image = cls(mirror)
+        image.source, image.origin = source, origin_of(source)
+        return image
+
+
+def image_sources(manifests: Sequence[Manifest]) -> Iterator[tuple[str, str]]:
+    """Each container's image as it was before the mirrors, and as it is."""
+    for pod in filter(None, (manifest.pod for manifest in manifests)):
+        for image in (container["image"].text for container in containers(pod["spec"])):
+            yield image.source if isinstance(image, _Mirrored) else image, image
+
+
 def _mirror_images(pod: dict[str, Any], mirrors: dict[str, str]) -> dict[str, Any]:
     for group in ("initContainers", "containers"):
         for container in Field(pod)["spec"][group]:
             if (image := container["image"].text) and (mirror := mirrored(image, mirrors)) != image:
-                pod = updated(pod, ("spec", group, container.key, "image"), derived(mirror, image))
+                pod = updated(pod, ("spec", group, container.key, "image"), _Mirrored.of(image, mirror))
     return pod
 
 

@@ -15,6 +15,7 @@ from gen.findings import Findings
 from gen.finish import finish_workloads, with_namespaces
 from gen.manifest import Manifest, NodeFile
 from gen.output.order import ordered
+from gen.patches import apply_patches
 from gen.rulebook import check_waivers
 from gen.templating import Renderer
 
@@ -57,7 +58,13 @@ class Pipeline:
 
         manifests, node_files, reported = self._renderer.render(config)
         findings.stage(reported)
-        manifests = finish_workloads(with_namespaces(manifests), config)
+
+        rendered = with_namespaces(manifests)
+        manifests, problems = apply_patches(rendered, config.field["patches"], config.catalog)
+        findings.stage(problems)
+        if config.settings["patches"]:  # one may have moved an object, or removed a Namespace on purpose
+            manifests = with_namespaces(manifests, but_for=rendered)
+        manifests = finish_workloads(manifests, config)
 
         documents, problems = check_documents(manifests, node_files, config.version)
         findings.stage(check_objects(manifests, config.version), problems)

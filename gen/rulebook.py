@@ -4,24 +4,22 @@ import importlib
 import pkgutil
 from collections.abc import Iterable, Iterator
 
-import gen.checks
 from gen.addons import Addon
 from gen.diagnostics import Diagnostic, Rule, did_you_mean
 from gen.diagnostics.rules import INVALID_VALUE
 from gen.field import Field
 
-# Besides the checks, these define rules. A test finds any that is missing here.
-_MODULES = ("gen.diagnostics.rules", "gen.config.layers", "gen.output.index", "gen.output.tree")
+# The packages that define rules. A test finds any that is missing here.
+_PACKAGES = ("gen.checks", "gen.config", "gen.diagnostics", "gen.output", "gen.patches")
 
 
 def all_rules(addons: Iterable[Addon]) -> dict[str, Rule]:
-    names = [*_MODULES, *(found.name for found in pkgutil.walk_packages(gen.checks.__path__, "gen.checks."))]
-    rules = [
-        rule
-        for name in names
-        for rule in vars(importlib.import_module(name)).values()
-        if isinstance(rule, Rule)
+    modules = [importlib.import_module(name) for name in _PACKAGES]
+    inner = [
+        found.name for each in modules for found in pkgutil.walk_packages(each.__path__, f"{each.__name__}.")
     ]
+    modules += map(importlib.import_module, inner)
+    rules = [rule for module in modules for rule in vars(module).values() if isinstance(rule, Rule)]
     rules += [rule for addon in addons for rule in addon.rules.values()]
     return {rule.id: rule for rule in sorted(rules)}
 

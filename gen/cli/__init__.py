@@ -5,7 +5,7 @@ import gc
 import click
 
 from gen import __version__
-from gen.cli import learn, render, review
+from gen.cli import adopt, compare, learn, render, review
 
 _EXAMPLES = """\b
 Examples:
@@ -28,7 +28,7 @@ def main() -> None:
     gc.set_threshold(200_000, 20, 20)
 
 
-for _module in (render, review, learn):
+for _module in (render, review, adopt, compare, learn):
     for _command in vars(_module).values():
         if isinstance(_command, click.Command):
             main.add_command(_command)

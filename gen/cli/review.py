@@ -68,3 +68,50 @@ def placement(config: str, only: tuple[str, ...], output_format: str, **shared: 
         run.result(placement_as(output_format, rows))
         if not cluster.config.pools:
             run.remark("the config has no nodePools")
+
+
+@click.command(epilog="\b\nExample:\n  genmanifests config clusters/prod.yaml --origins")
+@click.argument("file", metavar="CONFIG", type=options.FILE)
+@click.option("--origins", is_flag=True, help="Add the file and line that set each value.")
+@click.option(
+    "--format", "output_format", type=click.Choice(["yaml", "json"]), default="yaml", show_default=True
+)
+@options.config_options
+def config(file: str, origins: bool, output_format: str, **shared: Any) -> None:
+    """Print a config with its layers merged and its defaults filled in.
+
+    It is checked against the schema, but not rendered.
+    """
+    from gen.cli.run import Run
+    from gen.output.settings import settings_as
+
+    with Run(**shared) as run:
+        run.result(settings_as(output_format, run.pipeline.load(file), origins))
+
+
+@click.command(
+    epilog="""\b
+Examples:
+  genmanifests images clusters/*.yaml
+  genmanifests images clusters/*.yaml --sources | xargs -n 2 crane copy
+"""
+)
+@click.argument("configs", metavar="CONFIG...", nargs=-1, required=True, type=options.FILE)
+@click.option("--sources", is_flag=True, help="Print only the mirrored images, each after its original.")
+@options.only
+@options.config_options
+def images(configs: tuple[str, ...], sources: bool, only: tuple[str, ...], **shared: Any) -> None:
+    """Print the images that the clusters pull, one a line."""
+    from gen.cli.run import Run, only_addons
+    from gen.finish import image_sources
+
+    with Run(**shared) as run:
+        pairs = {
+            pair for cluster in run.render_each(configs) for pair in image_sources(only_addons(cluster, only))
+        }
+        lines = {
+            f"{source} {image}" if sources else image
+            for source, image in pairs
+            if not sources or source != image
+        }
+        run.result("".join(f"{line}\n" for line in sorted(lines)))

@@ -54,4 +54,5 @@ class Settings(TypedDict):
     nodePools: dict[str, PoolSettings]
     addons: dict[str, Any]
     addonPaths: list[str]
+    patches: list[dict[str, Any]]
     checks: CheckSettings

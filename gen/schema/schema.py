@@ -96,6 +96,8 @@ class Schema:
     def typed(self, value: Any, node: Node | None = None, *, defaults: bool = False) -> Any:
         """`value` with each scalar given the type that the schema wants, from its text as typed."""
         node = self.root if node is None else node
+        if node.get("x-typed-later") and value != "":
+            return value
         if isinstance(value, str):
             return _typed_scalar(value, self.shaped(node, "scalar"))
         if isinstance(value, list):
@@ -104,8 +106,6 @@ class Schema:
         if not isinstance(value, dict):
             return value
         node = self.shaped(node, "object")
-        if node.get("x-typed-later"):
-            return value
         result = {
             key: self.typed(each, self.child(node, key), defaults=defaults) for key, each in value.items()
         }

@@ -84,3 +84,14 @@ def test_every_addon_applies_in_one_pass(
 
     assert created(result.stdout) == everything_in(config)
     assert result.stderr == ""
+
+
+@pytest.mark.parametrize("name", ["dev", "prod"])
+def test_the_fleet_s_clusters_apply(start_control_plane: Callable[..., ControlPlane], name: str) -> None:
+    ranges = "10.96.0.0/16,fd00:10:96::/112" if name == "prod" else "10.96.0.0/12"
+    plane = start_control_plane(34, apiserver_args=[f"--service-cluster-ip-range={ranges}"])
+    config = EXAMPLES / "fleet" / f"{name}.yaml"
+
+    result = plane.kubectl("apply", "--validate=strict", "-f", "-", input=genmanifests("render", config))
+
+    assert created(result.stdout) == everything_in(config)
