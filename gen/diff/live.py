@@ -29,7 +29,7 @@ _ASSIGNED_TO_ALL = [
     *_under("metadata.labels", "kustomize.toolkit.fluxcd.io/name", "kustomize.toolkit.fluxcd.io/namespace"),
     *_under("spec.template.metadata.annotations", "kubectl.kubernetes.io/restartedAt"),
 ]
-_ASSIGNED = {
+_ASSIGNED: dict[str, list[_Path]] = {
     "Job": [
         ("spec", "selector"),
         *_under("metadata.labels", *_JOB_LABELS),
@@ -87,7 +87,7 @@ _CONTROLLER_ACCOUNTS = (
     *("bootstrap-signer", "horizontal-pod-autoscaler", "persistent-volume-binder"),
 )
 _RECORDS = ("ComponentStatus", "Endpoints", "EndpointSlice", "Event", "IPAddress", "Lease")
-_MARKS = (
+_MARKS: tuple[_Path, ...] = (
     ("labels", "kubernetes.io/bootstrapping"),
     ("labels", "kube-aggregator.kubernetes.io/automanaged"),
     ("annotations", "apf.kubernetes.io/autoupdate-spec"),
@@ -147,7 +147,7 @@ def drop_assigned(live: Manifest, body: dict[str, Any], declared: dict[str, Any]
     """
     applied = last_applied(live)
     wanted = [Field(declared), Field(applied.body if applied else None)]
-    for path in (*_ASSIGNED_TO_ALL, *_ASSIGNED.get(live.kind, ()), *_assigned_here(live, Field(body))):
+    for path in (*_ASSIGNED_TO_ALL, *_ASSIGNED.get(live.kind, []), *_assigned_here(live, Field(body))):
         _drop(body, path, wanted)
     spec = Field(body)["spec"]
     if live.group_kind == NODE and spec["taints"]:
