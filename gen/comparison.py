@@ -7,17 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gen.diagnostics import Diagnostic, InputError, Origin, Source, choices_hint, refusal
-from gen.diagnostics.rules import fatal
+from gen.diagnostics.rules import NOT_COMPARABLE
 from gen.diff import Report, Side, compare_sides
 from gen.files import STDIN, Budget, file_name, read_source
 from gen.inputs import files_by_cluster, is_config, read_manifests
 from gen.manifest import Manifest, NodeFile
 from gen.output import index
 from gen.pipeline import Pipeline
-
-NOT_COMPARABLE = fatal(
-    "not-comparable", "The sides of a diff do not pair up, or an option does not apply to its NEW side."
-)
 
 _Fleet = dict[str, Path]  # trees by cluster name, which are read one pair at a time
 

@@ -60,3 +60,6 @@ TEMPLATE_ERROR = fatal(
 CANNOT_WRITE = fatal(
     "cannot-write", "The output cannot be written: the disk is full, access is denied, or a pipe was closed."
 )
+NOT_COMPARABLE = fatal(
+    "not-comparable", "The sides of a diff do not pair up, or an option does not apply to its NEW side."
+)

@@ -80,19 +80,12 @@ class StrategicMerge:
 
     def _value(self, original: Any, patch: Field, node: Node) -> Any:
         strategies = node.get("x-patch", "").split(",")
-        if isinstance(patch.value, dict):
-            if isinstance(original, dict):
-                return _bare(patch.value) if "replace" in strategies else self.mapping(original, patch, node)
-            if _directive(patch):
-                self._idle(patch)
-                return None
-            return self.mapping({}, patch, node)
-        if not isinstance(patch.value, list):
-            return patch.value
+        if isinstance(patch.value, dict) and isinstance(original, dict):
+            return _bare(patch.value) if "replace" in strategies else self.mapping(original, patch, node)
+        if not (isinstance(patch.value, list) and isinstance(original, list)):
+            return self._added(patch)
         if "merge" in strategies:
-            return derived(
-                self._list(original if isinstance(original, list) else [], patch, node), patch.value
-            )
+            return derived(self._list(original, patch, node), patch.value)
         for item in patch:
             if _directive(item) == "delete":
                 message = "this list has no merge key, so a patch replaces it whole"
@@ -126,13 +119,28 @@ class StrategicMerge:
             groups.setdefault(name(each), []).append(each)
         changed: dict[str, list[Any]] = {}
         for item in changes:
-            group = changed.setdefault(name(item.value), groups.get(name(item.value), [{}]))
-            base = group[0] if isinstance(group[0], dict) else {}
-            group[0] = self.mapping(base, item, self._schema.child(node, 0)) if merge_key else item.value
+            group = changed.setdefault(name(item.value), groups.get(name(item.value), []))
+            if merge_key and group:
+                group[0] = self.mapping(group[0], item, self._schema.child(node, 0))
+            elif not group:
+                group.append(self._added(item))
         untouched = [each for key, group in groups.items() if key not in changed for each in group]
         return _interleaved(
             untouched, [each for group in changed.values() for each in group], list(groups), name
         )
+
+    def _added(self, patch: Field) -> Any:
+        """A part of the patch that has nothing to be merged with."""
+        if _directive(patch):
+            if patch.value != {_DIRECTIVE: "replace"}:
+                self._idle(patch)
+            return None
+        if isinstance(patch.value, list):
+            return derived([added for item in patch if (added := self._added(item)) is not None], patch.value)
+        if isinstance(patch.value, dict):
+            entries = ((key, self._added(item)) for key, item in patch.items() if key != _RETAIN)
+            return derived({key: added for key, added in entries if added is not None}, patch.value)
+        return patch.value
 
     def _idle(self, patch: Field) -> None:
         self._warnings.append(
