@@ -6,7 +6,7 @@ SEED ?= 0
 INSTALLED := .venv/.installed
 INSTALLED_DEV := .venv/.installed-dev
 
-.PHONY: render out lint test schemas differential
+.PHONY: render out lint test e2e matrix bench schemas differential
 
 # Recipes are silent and set-up talks on standard error, so `make render | kubectl apply -f -` works.
 render: $(INSTALLED)
@@ -23,6 +23,16 @@ lint: $(INSTALLED_DEV)
 # A file's tests stay on one worker, because they share servers.
 test: lint
 	$(BIN)/pytest -n 2 --dist loadfile
+
+# Boots a whole node in namespaces of its own, so it needs root.
+e2e: $(INSTALLED_DEV)
+	$(BIN)/pytest tests/e2e
+
+matrix: $(INSTALLED_DEV)
+	$(BIN)/pytest tests/matrix
+
+bench: $(INSTALLED_DEV)
+	$(BIN)/python -m tools.bench
 
 # Fails if we catch under 95% of what real API servers refuse, or refuse anything that they take.
 differential: $(INSTALLED_DEV)
