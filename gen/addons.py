@@ -34,6 +34,7 @@ class Addon:
         self.until: str | None = spec.get("kubernetes", {}).get("until")
         self.enabled_for: dict[str, Any] | None = spec.get("enabledFor")
         self.runs_on_fake_nodes: bool = spec.get("runsOnFakeNodes", False)
+        self.hashes_job_names: bool = spec.get("hashesJobNames", False)
         self.outputs = [Output(output["template"], output.get("nodeFile")) for output in spec["outputs"]]
         self.rules = {
             rule_id: Rule(str(rule_id), rule["severity"], rule["description"])

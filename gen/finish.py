@@ -51,21 +51,37 @@ def with_namespaces(manifests: list[Manifest], but_for: Sequence[Manifest] = ())
 def finish_workloads(manifests: list[Manifest], config: Config) -> list[Manifest]:
     """Mirrors images, keeps pods off fake nodes, and makes them restart when their configuration changes."""
     has_fake_nodes = any(pool.fake for pool in config.pools)
-    kept_off_fake_nodes = {
-        each.addon.name for each in config.addons if has_fake_nodes and not each.addon.runs_on_fake_nodes
-    }
     data = {(each.addon, each.identity): each for each in manifests if each.kind in ("ConfigMap", "Secret")}
     finished = []
     for manifest in manifests:
-        pod, path = manifest.pod, manifest.pod_path
-        if pod is not None and path is not None and isinstance(pod["spec"].value, dict):
+        pod, path, addon = manifest.pod, manifest.pod_path, config.known_addons.get(manifest.addon)
+        if pod is not None and path is not None and addon and isinstance(pod["spec"].value, dict):
             template = _mirror_images(pod.value, config.cluster["imageMirrors"])
-            if manifest.addon in kept_off_fake_nodes:
+            if has_fake_nodes and not addon.runs_on_fake_nodes:
                 template = _avoid_fake_nodes(template)
-            template = _add_checksum(template, manifest, data)
-            manifest = manifest.with_body(updated(manifest.body, path, template))
+            body = updated(manifest.body, path, _add_checksum(template, manifest, data))
+            if manifest.kind == "Job" and addon.hashes_job_names and (name := manifest.identity.name):
+                body = _with(
+                    body, ("metadata", "name"), derived(f"{name}-{_digest(body['spec'])[:10]}", name)
+                )
+            manifest = manifest.with_body(body)
         finished.append(manifest)
     return finished
+
+
+def _with(tree: Any, path: tuple[str, ...], value: Any) -> Any:
+    """Sets a field, unless that would paper over a value of the wrong type, which the checks must see."""
+    field = Field(tree)
+    for key in path:
+        if not isinstance(field.value, dict | None):
+            return tree
+        field = field[key]
+    fits = isinstance(field.value, (list if isinstance(value, list) else str) | None)
+    return updated(tree, path, value) if fits else tree
+
+
+def _digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
 class _Mirrored(Text):
@@ -96,24 +112,20 @@ def _mirror_images(pod: dict[str, Any], mirrors: dict[str, str]) -> dict[str, An
     return pod
 
 
-def _avoid_fake_nodes(pod: dict[str, Any]) -> dict[str, Any]:
+def _avoid_fake_nodes(pod: Any) -> Any:
     """Terms are alternatives, so each of them gets the requirement."""
-    terms = Field(pod)["spec"].at(*REQUIRED_NODE_TERMS)
     narrowed = [
-        updated(
+        _with(
             term.value,
-            ["matchExpressions"],
+            ("matchExpressions",),
             [*(each.value for each in term["matchExpressions"]), _OFF_FAKE_NODES],
         )
-        for term in (terms or [Field({})])
+        for term in Field(pod)["spec"].at(*REQUIRED_NODE_TERMS) or [Field({})]
     ]
-    result: dict[str, Any] = updated(pod, ("spec", *REQUIRED_NODE_TERMS), derived(narrowed, terms.value))
-    return result
+    return _with(pod, ("spec", *REQUIRED_NODE_TERMS), narrowed)
 
 
-def _add_checksum(
-    pod: dict[str, Any], workload: Manifest, data: dict[tuple[str, Identity], Manifest]
-) -> dict[str, Any]:
+def _add_checksum(pod: dict[str, Any], workload: Manifest, data: dict[tuple[str, Identity], Manifest]) -> Any:
     """Only the addon's own data counts, so that one addon's options never change another's bytes."""
     namespace = workload.identity.namespace
     read = {Identity("", kind, namespace, name.text) for kind, name, _ in data_references(Field(pod)["spec"])}
@@ -122,8 +134,4 @@ def _add_checksum(
         for identity in sorted(read)
         if (found := data.get((workload.addon, identity)))
     ]
-    if not contents:
-        return pod
-    checksum = hashlib.sha256(json.dumps(contents, sort_keys=True).encode()).hexdigest()
-    result: dict[str, Any] = updated(pod, ("metadata", "annotations", CHECKSUM), checksum)
-    return result
+    return _with(pod, ("metadata", "annotations", CHECKSUM), _digest(contents)) if contents else pod

@@ -9,6 +9,7 @@ from functools import reduce
 from typing import Any
 
 from gen.diagnostics import choices_hint
+from gen.field import Field
 from gen.kube.durations import parse_duration
 from gen.kube.images import parse_image
 from gen.kube.networks import is_ip, join_endpoint, parse_cidr, parse_endpoint, parse_ip
@@ -16,6 +17,7 @@ from gen.kube.quantities import UNIT, parse_quantity
 from gen.kube.selectors import parse_selector, selects
 from gen.kube.versions import parse_version
 from gen.merge import merge
+from gen.schema.formats import FORMATS
 from gen.values import Embedded, derived, origin_of
 from gen.yamlio import write_documents
 
@@ -63,6 +65,16 @@ def _sorted(value: Any) -> Any:
 
 def merged(*layers: Any) -> Any:
     return reduce(merge, (layer for layer in layers if layer is not None), {})
+
+
+def values_at(tree: Any, path: str) -> list[Any]:
+    """What stands at a dotted path, where * is each item of a list. Any other shape on the way gives nothing."""
+    fields = [Field(tree)]
+    for step in path.split("."):
+        fields = [
+            child for field in fields for child in (field if step == "*" else [field[step]]) if child.is_set
+        ]
+    return [field.value for field in fields]
 
 
 def flags(arguments: Mapping[str, Any] | list[Any] | None) -> list[str]:
@@ -154,6 +166,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "shell": lambda value: shlex.quote(text(value)),
     "systemd": systemd,
     "text": lambda value: joined([value]),
+    "values_at": values_at,
     "yaml": to_yaml,
     "yaml_documents": lambda documents: to_yaml(*documents),
 }
@@ -164,4 +177,5 @@ TESTS: dict[str, Callable[..., bool]] = {
     "overlapping": overlapping,
     "selected_by": lambda labels, selector: selects(parse_selector(selector), labels),
     "since": lambda version, release: parse_version(version).since(str(release)),
+    "valid": lambda value, name: isinstance(value, str) and FORMATS[name].accepts(value),
 }

@@ -23,6 +23,9 @@ properties:
   runsOnFakeNodes:
     description: Leaves out the node affinity that keeps the addon's pods off fake nodes.
     type: boolean
+  hashesJobNames:
+    description: Ends each Job's name with a hash of its final spec, which a server does not let an apply change.
+    type: boolean
   options:
     description: The JSON Schema of the addon's options.
     type: object

@@ -149,3 +149,20 @@ def test_a_patched_image_is_mirrored(gm):
         + POD % "{containers: [{name: kube-proxy, image: 'proxy:1'}]}"
     )
     assert pod(gm.objects(text))["spec"]["containers"][0]["image"] == "m.io/hub/library/proxy:1"
+
+
+def test_what_is_added_after_the_patches_hides_no_mistake_in_them(gm):
+    found = gm.finding("nodePools: {a: {fake: true}}\n" + POD % "{affinity: none}")
+    assert (found["rule"], found["typed"]) == ("wrong-type", "none}}}}")
+
+
+def test_a_patched_job_gets_a_new_name(gm):
+    job = "addons: {descheduler: {kind: Job}}\n"
+    patch = (
+        "patches: [{target: {kind: Job, name: descheduler}, merge: {spec: {template: {spec: {hostname: "
+        "a}}}}}]"
+    )
+    assert (
+        len({name for text in (job, job + patch) for name in gm.objects(text) if name.startswith("Job/")})
+        == 2
+    )

@@ -3,6 +3,7 @@ kind: Addon
 description: The descheduler, which evicts pods so that the scheduler can place them better.
 kubernetes: {since: "1.22"}  # it evicts through policy/v1
 workload: true
+hashesJobNames: true
 
 options:
   properties:
