@@ -1,0 +1,127 @@
+"""A throwaway machine with systemd, containerd and kubeadm, which shares only the kernel with this one."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Self
+
+from tools.node import debian, images, keeper
+from tools.testbed import programs
+
+_PACKAGES = (
+    *("systemd", "containerd", "runc", "containernetworking-plugins", "iptables", "nftables", "conntrack"),
+    *("busybox-static", "coreutils", "dash", "iproute2", "mount", "tar", "util-linux"),
+)
+_NEEDED_HERE = {
+    "apt-get": "Debian's apt",
+    "dpkg-deb": "dpkg",
+    "mount": "mount",
+    "nsenter": "util-linux",
+    "pivot_root": "util-linux",
+    "unshare": "util-linux",
+}
+_ENVIRONMENT = {"PATH": "/usr/sbin:/usr/bin:/sbin:/bin", "KUBECONFIG": "/etc/kubernetes/admin.conf"}
+_PATIENCE_SECONDS = 240
+
+
+class Machine:
+    """A booted machine with the programs of Kubernetes 1.`minor`, for the length of a `with` block.
+
+    Its files are all in memory, and its network has no link to any other.
+    """
+
+    def __init__(self, minor: int) -> None:
+        _check_this_machine()
+        self.minor = minor
+        self._bin = programs.kubernetes(minor)
+        self._cleanup = ExitStack()
+
+    def __enter__(self) -> Self:
+        try:
+            self._boot()
+        except BaseException:
+            self._cleanup.close()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cleanup.close()
+
+    def run(self, *command: str, input: str | bytes = b"", check: bool = True) -> str:
+        """The standard output of a command, run inside as root. With `check`, a failure raises."""
+        result = subprocess.run(
+            self._inside(*command),
+            input=input.encode() if isinstance(input, str) else input,
+            capture_output=True,
+            env=_ENVIRONMENT,
+            timeout=_PATIENCE_SECONDS,
+        )
+        if check and result.returncode != 0:
+            raise RuntimeError(f"{' '.join(command)} failed:\n{(result.stdout + result.stderr).decode()}")
+        return result.stdout.decode()
+
+    def write(self, path: str, text: str) -> None:
+        """Replace a file in one step, since programs watch some of them."""
+        self.run("sh", "-c", 'cat >"$0.new" && mv "$0.new" "$0"', path, input=text)
+
+    def load_images(self, names: Iterable[str]) -> None:
+        with tempfile.TemporaryFile() as archive:
+            images.write_archive(names, self._bin, archive)
+            archive.seek(0)
+            self.run("ctr", "--namespace=k8s.io", "images", "import", "-", input=archive.read())
+
+    def _boot(self) -> None:
+        command = ["sh", str(Path(__file__).with_name("boot.sh")), str(debian.unpacked(*_PACKAGES))]
+        command += [str(self._bin / name) for name in ("kubeadm", "kubectl", "kubelet")]
+        command += [str(programs.program("etcd"))]
+        log = self._cleanup.enter_context(tempfile.TemporaryFile("w+"))  # noqa: SIM115 - the stack closes it
+        # Leaving this context closes the keeper's input and waits for it. Its own session spares it Ctrl-C.
+        self.keeper = self._cleanup.enter_context(
+            subprocess.Popen(
+                [sys.executable, "-I", keeper.__file__, *command],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                env=_ENVIRONMENT,
+                start_new_session=True,
+            )
+        )
+        assert self.keeper.stdout
+        self._init = self.keeper.stdout.readline().decode().strip()
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while not self._is_up():
+            if self.keeper.poll() is not None or time.monotonic() > deadline:
+                log.seek(0)
+                raise RuntimeError(f"the node did not boot:\n{log.read()}")
+            time.sleep(0.2)
+
+    def _is_up(self) -> bool:
+        # Until boot.sh has moved into the new root, a command would still see this machine's files.
+        if not Path(f"/proc/{self._init}/root/etc/systemd/system/node.target").exists():
+            return False
+        return self.run("systemctl", "is-active", "containerd", check=False) == "active\n"
+
+    def _inside(self, *command: str) -> list[str]:
+        # Once the node has gone, another process could have its id.
+        if self.keeper.poll() is not None:
+            raise RuntimeError("the node has stopped")
+        return ["nsenter", f"--target={self._init}", "--all", "--", *command]
+
+
+def _check_this_machine() -> None:
+    if os.geteuid() != 0:
+        raise programs.Unavailable("a node needs root, to make its namespaces and cgroups")
+    for command, package in _NEEDED_HERE.items():
+        if not shutil.which(command, path=_ENVIRONMENT["PATH"]):
+            raise programs.Unavailable(f"a node needs {command}, from {package}")
+    if subprocess.run([*keeper.UNSHARE, "true"], capture_output=True, env=_ENVIRONMENT).returncode != 0:
+        raise programs.Unavailable("a node needs namespaces, and unshare is not allowed to make them here")
+    for cgroup in keeper.cgroups_of(os.getpid()):
+        if not os.access(cgroup.parent, os.W_OK):
+            raise programs.Unavailable(f"a node needs cgroups, and {cgroup.parent} cannot be written")
