@@ -57,6 +57,12 @@ def test_a_node(gm):
     }
 
 
+def test_node_info_has_all_ten_fields_where_kubectl_requires_them(gm):
+    pool = "nodePools: {p: {fake: true, count: 1, nodeInfo: {osImage: Fake}}}"
+    info = gm.objects(pool, version="v1.24.3")["Node/p-0"]["status"]["nodeInfo"]
+    assert (len(info), info["machineID"], info["osImage"]) == (10, "", "Fake")
+
+
 def test_go_templates_pass_through_untouched(gm):
     objects = gm.objects("""
         nodePools: {p: {fake: true}}
