@@ -92,3 +92,16 @@ def test_extra_args_come_in_three_forms(gm, flags):
 def test_it_renders_for_every_minor(gm, minor):
     objects = gm.objects("addons: {kube-proxy: }", "--strict", version=f"v1.{minor}.1")
     assert pod(objects)["spec"]["containers"][0]["image"] == f"registry.k8s.io/kube-proxy:v1.{minor}.1"
+
+
+def test_dual_stack_needs_ipvs_before_1_18(gm):
+    text = """
+        cluster:
+          networking:
+            podSubnet: 10.244.0.0/16,fd00:244::/56
+            serviceSubnet: 10.96.0.0/16,fd00:96::/112
+        addons: {kube-proxy: {%s}}
+    """
+    assert gm.finding(text % "", version="v1.17.5")["rule"] == "needs-version"
+    assert gm.findings(text % "mode: ipvs", version="v1.17.5") == []
+    assert gm.findings(text % "", version="v1.18.8") == []
