@@ -10,11 +10,16 @@ ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples"
 
 
-def genmanifests(*args: str | Path, config: str = "") -> str:
-    """The standard output of a run that has to succeed. `config` is its standard input, named `-`."""
+def attempt(*args: str | Path, config: str = "") -> subprocess.CompletedProcess[bytes]:
+    """A run that may fail. `config` is its standard input, named `-`."""
     command = [sys.executable, "-m", "gen", *map(str, args)]
     # Bytes, because text mode would turn a carriage return in the output into a line feed.
-    result = subprocess.run(command, input=config.encode(), capture_output=True, cwd=ROOT)
+    return subprocess.run(command, input=config.encode(), capture_output=True, cwd=ROOT)
+
+
+def genmanifests(*args: str | Path, config: str = "") -> str:
+    """The standard output of a run that has to succeed."""
+    result = attempt(*args, config=config)
     if result.returncode != 0:
         raise AssertionError(f"genmanifests exited with {result.returncode}:\n{result.stderr.decode()}")
     return result.stdout.decode()

@@ -14,7 +14,7 @@ from tests.checks.component_cases import (
     in_config_map,
 )
 from tests.real.isolation import run_isolated
-from tests.real.test_kubelet_files import kubelet_log, passed_its_checks
+from tests.real.node_programs import kubelet_log, passed_its_checks
 from tools.testbed import programs
 
 

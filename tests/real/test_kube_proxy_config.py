@@ -1,12 +1,10 @@
 """The real kube-proxy reads the configuration that we render for it."""
 
 from pathlib import Path
-from typing import Any
 
 import pytest
-from ruamel.yaml import YAML
 
-from tests.real.isolation import run_isolated
+from tests.real.node_programs import kube_proxy_reading
 from tests.real.product import rendered_objects
 from tools.testbed import programs
 
@@ -38,16 +36,6 @@ def rendered(minor: int, mode: str, subnets: tuple[str, str]) -> str:
     return str(rendered_objects("-", config=config)["ConfigMap/kube-proxy"]["data"]["config.conf"])
 
 
-def load(minor: int, text: str, folder: Path) -> tuple[Any, str]:
-    """The configuration as kube-proxy understood it, and its log."""
-    given, understood = folder / "config.conf", folder / "understood.conf"
-    given.write_text(text)
-    kube_proxy = programs.kubernetes(minor) / "kube-proxy"
-    result = run_isolated(kube_proxy, "--config", given, "--write-config-to", understood)
-    assert result.returncode == 0, result.stderr
-    return YAML(typ="safe").load(understood), result.stderr
-
-
 @pytest.mark.parametrize(
     ("minor", "mode", "subnets"),
     [
@@ -62,7 +50,7 @@ def load(minor: int, text: str, folder: Path) -> tuple[Any, str]:
 def test_kube_proxy_reads_its_configuration_strictly(
     tmp_path: Path, minor: int, mode: str, subnets: tuple[str, str]
 ) -> None:
-    understood, log = load(minor, rendered(minor, mode, subnets), tmp_path)
+    understood, log = kube_proxy_reading(minor, rendered(minor, mode, subnets), tmp_path)
 
     assert "lenient decoding" not in log
     assert understood["mode"] == mode
@@ -72,6 +60,8 @@ def test_kube_proxy_reads_its_configuration_strictly(
 
 @pytest.mark.parametrize("minor", [17, 34])
 def test_a_misspelt_field_would_show_in_kube_proxys_log(tmp_path: Path, minor: int) -> None:
-    _, log = load(minor, rendered(minor, "iptables", IPV4).replace("maxPerCore", "maxPerCor"), tmp_path)
+    _, log = kube_proxy_reading(
+        minor, rendered(minor, "iptables", IPV4).replace("maxPerCore", "maxPerCor"), tmp_path
+    )
 
     assert "lenient decoding" in log

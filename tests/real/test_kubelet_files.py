@@ -1,49 +1,16 @@
 """The real kubelet accepts the flags and the configuration in a pool's node files."""
 
-import shlex
 from pathlib import Path
 
 import pytest
 
-from tests.real.isolation import run_isolated
+from tests.real.node_programs import CONFIG_FILE, PATCHED_FLAG, flags_in, kubelet_log, passed_its_checks
 from tests.real.product import EXAMPLES, genmanifests
-from tools.testbed import programs
-
-DROP_IN = "etc/systemd/system/kubelet.service.d/20-genmanifests.conf"
-CONFIG_FILE = "etc/kubernetes/kubelet.conf.d/20-genmanifests.conf"
-PATCHED_FLAG = "--extended-resources="
-
-# The kubelet opens its kubeconfig only after it has checked its flags and its configuration.
-MISSING_KUBECONFIG = "missing-kubeconfig"
 
 
 def node_root(config: str, pool: str, folder: Path) -> Path:
     genmanifests("render", EXAMPLES / config, "--out", folder / "out")
     return folder / "out" / "nodes" / pool
-
-
-def flags_in(root: Path) -> list[str]:
-    """Our flags in the drop-in. The examples use no escape on which systemd and a shell differ."""
-    lines = (root / DROP_IN).read_text().replace("\\\n", " ").splitlines()
-    command = [line for line in lines if line.startswith("ExecStart=")][-1]
-    flags = [word for word in shlex.split(command)[1:] if not word.startswith("$KUBELET_")]
-    return [flag.replace("--config-dir=/", f"--config-dir={root}/") for flag in flags]
-
-
-def kubelet_log(minor: int, folder: Path, *flags: str) -> str:
-    result = run_isolated(
-        programs.kubernetes(minor) / "kubelet",
-        *flags,
-        f"--kubeconfig={folder / MISSING_KUBECONFIG}",
-        f"--root-dir={folder / 'root'}",
-        f"--cert-dir={folder / 'pki'}",
-        *(["--container-runtime-endpoint=unix:///nonexistent.sock"] if minor >= 24 else []),
-    )
-    return result.stderr
-
-
-def passed_its_checks(log: str) -> bool:
-    return f"{MISSING_KUBECONFIG}: no such file" in log
 
 
 @pytest.mark.parametrize(
