@@ -59,6 +59,6 @@ class Cluster:
         script = """
             kubectl get nodes,pods --all-namespaces --output=wide --request-timeout=5s
             kubectl get events --all-namespaces --field-selector=type=Warning --request-timeout=5s | tail -20
-            tail -n 12 /var/log/kubelet.log /var/log/pods/*/*/*.log | cut -c -300
+            tail -n 8 /var/log/kubelet.log /var/log/pods/*/*/*.log | cut -c -300
         """
         return self.machine.run("sh", "-c", script, check=False)

@@ -1,0 +1,1 @@
+"""Tests that follow the manual on a real node."""
