@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from gen.diagnostics import Diagnostic, InputError, Origin, Source, choices_hint, refusal
+from gen.diagnostics import Diagnostic, InputError, Origin, Source, choices_hint, quote, refusal
 from gen.diagnostics.rules import NOT_COMPARABLE
 from gen.diff import Report, Side, compare_sides
 from gen.files import STDIN, Budget, file_name, read_source
@@ -24,7 +24,11 @@ class Comparison(NamedTuple):
 
 
 def compare(
-    old: str | Path, new: str | Path, overrides: Sequence[str] = (), kubernetes_version: str | None = None
+    old: str | Path,
+    new: str | Path,
+    overrides: Sequence[str] = (),
+    kubernetes_version: str | None = None,
+    only: Sequence[str] = (),
 ) -> Comparison:
     warnings: list[Diagnostic] = []
     before = _load(old, Pipeline(), [])
@@ -39,12 +43,31 @@ def compare(
     reports: Iterable[Report]
     if isinstance(before, dict) and isinstance(after, dict):
         reports = (
-            compare_sides(_tree(before.get(name)), _tree(after.get(name)), name)
+            compare_sides(*_narrowed(_tree(before.get(name)), _tree(after.get(name)), only), name)
             for name in sorted(before | after)
         )
     else:
-        reports = [compare_sides(_one_cluster(before, after, old), _one_cluster(after, before, new))]
+        sides = _one_cluster(before, after, old), _one_cluster(after, before, new)
+        addons = sorted({manifest.addon for side in sides for manifest in side.manifests})
+        for name in (name for name in only if name not in addons):
+            message = f"--only: neither side is a config or a tree with objects of {quote(name)}"
+            raise refusal(NOT_COMPARABLE, message, None, choices_hint(name, addons))
+        reports = [compare_sides(*_narrowed(*sides, only))]
     return Comparison([report for report in reports if report.entries], warnings)
+
+
+def _narrowed(old: Side, new: Side, addons: Sequence[str]) -> tuple[Side, Side]:
+    """Only the objects that one side or the other has from these addons."""
+    if not addons:
+        return old, new
+    wanted = {each.identity for each in (*old.manifests, *new.manifests) if each.addon in addons}
+
+    def narrow(side: Side) -> Side:
+        return side._replace(
+            manifests=[each for each in side.manifests if each.identity in wanted], node_files=None
+        )
+
+    return narrow(old), narrow(new)
 
 
 def _one_cluster(side: Side | _Fleet, other: Side | _Fleet, path: str | Path) -> Side:
@@ -98,15 +121,15 @@ def _tree(folder: Path | None) -> Side:
     if folder is None:
         return Side([], [])
     budget = Budget.for_manifests()
-    sources, node_files = [], []
+    manifests, node_files = [], []
     for name in sorted(_index(folder).files):
         source = read_source(folder / file_name(name), budget)
         if name.startswith("nodes/"):
             _, pool, path = name.split("/", 2)
             node_files.append(NodeFile(pool, f"/{path}", source.text))
         else:
-            sources.append(source)
-    return Side(_manifests(sources), node_files)
+            manifests += [Manifest(each.body, Path(name).stem) for each in _manifests([source])]
+    return Side(manifests, node_files)
 
 
 def _manifests(sources: Iterable[Source]) -> list[Manifest]:

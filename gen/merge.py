@@ -16,8 +16,10 @@ def merge(base: Any, over: Any) -> Any:
     for key, value in over.items():
         if value is None:
             merged.pop(key, None)
-        else:
-            merged[key] = merge(below.get(key), value)
+            continue
+        merged[key] = merge(below.get(key), value)
+        if key not in below and value and not merged[key]:
+            del merged[key]  # a removal makes no parents, which could turn an addon on
     return derived(merged, over, base)
 
 

@@ -80,7 +80,7 @@ def pool_nodes(config: Config, manifests: Sequence[Manifest]) -> list[Nodes]:
     for pool in config.pools:
         if not pool.fake:
             known = {"kubernetes.io/os": "linux", **pool.settings.get("nodeSelector", {}), **pool.role_labels}
-            result.append(Nodes(pool, known | pool.labels, pool.taints, new))
+            result.append(Nodes(pool, known | pool.registered_labels(), pool.registered_taints(), new))
         elif (node := first.get(pool.name)) is not None:
             labels = {
                 key: value for key, value in node["metadata"]["labels"].mapping.items() if key != _HOSTNAME

@@ -27,7 +27,7 @@ def all_rules(addons: Iterable[Addon]) -> dict[str, Rule]:
     return {rule.id: rule for rule in sorted(_rules(addons))}
 
 
-def check_waivers(waivers: Field, addons: Collection[Addon]) -> Iterator[Diagnostic]:
+def check_waivers(waivers: Iterable[Field], addons: Collection[Addon]) -> Iterator[Diagnostic]:
     for waiver in {waiver.text: waiver for waiver in waivers}.values():
         rule = next((rule for rule in _rules(addons) if rule.id == waiver.text), None)
         if rule is None:

@@ -40,7 +40,7 @@ def validate(
 ) -> Validation:
     """Without a version, each config has its own, and manifests are checked for the newest that we know."""
     findings, budget = Findings(ignore), Budget.for_manifests()
-    findings.stage(check_waivers(Document(list(ignore), "--ignore"), Library().find().values()))
+    findings.stage(check_waivers((Document(rule, "--ignore") for rule in ignore), Library().find().values()))
     version = newest_version()
     if kubernetes_version is not None:
         source = Source("--kubernetes-version", kubernetes_version)

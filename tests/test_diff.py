@@ -145,3 +145,10 @@ def test_bad_input_exits_with_2_and_prints_no_result(gm, args):
     gm.write("a.json", json.dumps(manifest("ConfigMap")))
     gm.write("nameless.yaml", "apiVersion: v1\nkind: ConfigMap\n")
     assert gm("diff", *args)[:2] == (2, "")
+
+
+def test_only_narrows_to_an_addon_s_objects(gm):
+    config = gm.config("addons: {kube-proxy: , coredns: }")
+    gm("render", config, "--out", "tree")
+    change = ("diff", "tree", config, "--set", "addons.coredns.replicas=5", "--only")
+    assert [gm(*change, addon).code for addon in ("kube-proxy", "coredns", "cordns")] == [0, 1, 2]

@@ -118,7 +118,7 @@ def test_controller_flags_give_masks_and_the_cloud_provider(gm):
 def test_node_registration_becomes_pools(gm):
     flags = "{node-labels: 'disk=ssd,node-role.kubernetes.io/db=', node-ip: 10.1.1.1, max-pods: '50'}"
     taints = "taints: [{key: db, value: only, effect: NoSchedule}]"
-    text = cluster() + kubeadm("Init", f"nodeRegistration: {{{taints}}}")
+    text = cluster("dns: {disabled: true}") + kubeadm("Init", f"nodeRegistration: {{{taints}}}")
     config, err = imported(
         gm, text + kubeadm("Join", f"nodeRegistration: {{{taints}, kubeletExtraArgs: {flags}}}")
     )
@@ -137,6 +137,11 @@ def test_node_registration_becomes_pools(gm):
     }
     assert "node-ip" in err
     assert "node-role.kubernetes.io/db" in err
+
+
+def test_tainted_workers_bring_the_control_plane_where_dns_can_run(gm):
+    join = kubeadm("Join", "nodeRegistration: {taints: [{key: gpu, effect: NoSchedule}]}")
+    assert set(imported(gm, cluster() + join)[0]["nodePools"]) == {"control-plane", "workers"}
 
 
 def test_kubelet_settings_become_flags_before_1_30(gm):

@@ -54,6 +54,10 @@ def test_an_addon_with_no_value_stays_on_and_null_removes_it(merged):
     assert not {"coredns", "lbex"} & set(addons)
 
 
+def test_a_mapping_with_no_value_changes_nothing_and_a_removal_makes_no_parents(merged):
+    assert merged("cluster:\nnodePools: {a: {labels: }}", "--set", "addons.lbex.image=null") == merged("")
+
+
 def test_waivers_add_up(merged):
     assert merged("checks: {ignore: [subnet-overlap]}")["checks"]["ignore"] == ["host-bits", "subnet-overlap"]
 
@@ -67,6 +71,8 @@ def test_waivers_add_up(merged):
         ("labels[a.io/b]=no", "labels", {"x": "base", "y": "base", "a.io/b": "no"}),
         (r"labels.a\.io/b=", "labels", {"x": "base", "y": "base", "a.io/b": ""}),
         ("taints=[a=b:NoSchedule, c=d:NoExecute]", "taints", ["a=b:NoSchedule", "c=d:NoExecute"]),
+        ("taints[1]=a=b:NoSchedule", "taints", ["t:NoSchedule", "a=b:NoSchedule"]),
+        ("zones[0]=a", "zones", ["a"]),
         ("taints[0]=a=b:NoSchedule", "taints", ["a=b:NoSchedule"]),
     ],
 )

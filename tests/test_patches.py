@@ -41,7 +41,7 @@ def test_json_operations(gm):
         (POD % "{dnsPolicy: Nope}", "invalid-value", "Nope", "ClusterFirst"),
         (POD % "{hostnetwork: true}", "unknown-field", "hostnetwork", '"hostNetwork"'),
         (POD % "{containers: [{image: x}]}", "required-field", "{image", 'matched by "name"'),
-        (POD % "{volumes: [{name: lib-modules, $patch: delete}]}", None, "spec", "lib-modules"),
+        (POD % "{volumes: [{name: lib-modules, $patch: delete}]}", "invalid-value", "spec", "lib-modules"),
         (POD % "{volumes: [{name: lib, $patch: delete}]}", "idle-directive", "delete", "does nothing"),
         (POD % "{volumes: [{name: lib, $patch: remove}]}", "invalid-value", "remove", "delete and replace"),
         (POD % "{tolerations: [{key: a, $patch: delete}]}", "invalid-value", "{key", "no merge key"),
@@ -80,12 +80,24 @@ def test_json_operations(gm):
             "/spec/a",
             "100",
         ),
+        (
+            POD % "{containers: [{name: kubeproxy, image: a}]}",
+            "similar-container",
+            "kubeproxy",
+            '"kube-proxy"',
+        ),
+        (
+            PROXY.replace("DaemonSet", "ConfigMap") + "merge: {data: {config.conf: 'mode: ipvs'}}",
+            "lost-document",
+            "'mode",
+            "whole",
+        ),
         (PROXY, "conflicting-fields", "target", "exactly one"),
     ],
 )
 def test_an_error_points_into_the_patch(gm, text, rule, typed, says):
     found = gm.finding(text)
-    assert found["rule"] == (rule or found["rule"])
+    assert found["rule"] == rule
     assert found["typed"].startswith(typed)
     assert found["path"].startswith("patches[0]")
     assert says in f"{found['message']} {found['hint']}"

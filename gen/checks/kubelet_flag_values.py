@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from gen.diagnostics import quote
 from gen.kube.durations import parse_duration
-from gen.kube.networks import parse_ip
+from gen.kube.networks import is_ip, parse_ip
 from gen.kube.quantities import parse_quantity
 from gen.kube.taints import parse_taint
 
@@ -22,6 +22,10 @@ def read_flag_value(name: str, go_type: str, text: str) -> object:
         return _pairs(text, "<")
     if name == "node-labels":  # the only map whose keys need no value
         return _pairs(",".join(item if "=" in item else f"{item}=" for item in _items(text)))
+    if name == "node-ip" and not all(is_ip(item.strip()) for item in _items(text)):
+        raise ValueError(
+            "write an address: variables are not expanded, so a node's own belongs in its KUBELET_EXTRA_ARGS"
+        )
     return _READERS.get(go_type, str)(text)
 
 

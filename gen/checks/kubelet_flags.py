@@ -44,18 +44,10 @@ _FIELDS = {
 }
 
 
-def kubelet_flags(config: Config, pool: Pool) -> list[str]:
-    """A real pool's `--name=value` flags, each with its origin. Its own replace those for all pools."""
-    own = flags(pool.field["kubelet"]["extraArgs"].value)
-    names = set(map(flag_name, own))
-    shared = flags(config.field["addons"]["kubelet"]["extraArgs"].value)
-    return [flag for flag in shared if flag_name(flag) not in names] + own
-
-
 def check_kubelet_flags(config: Config) -> Iterator[Diagnostic]:
     found: list[Diagnostic] = []
     for pool in config.pools:
-        for flag in () if pool.fake else kubelet_flags(config, pool):
+        for flag in pool.kubelet_flags:
             own = flag in flags(pool.field["kubelet"]["extraArgs"].value)
             holder = pool.field["kubelet"] if own else config.field["addons"]["kubelet"]
             found += _check_flag(Field(flag, holder, "extraArgs"), pool, config)
@@ -108,7 +100,7 @@ def _check_value(flag: Field, go_type: str, text: str, pool: Pool, config: Confi
     if name == "node-labels":
         yield from _labels(flag, value, pool)
     elif name == "register-with-taints":
-        if pool.settings.get("taints") and (lost := [each for each in pool.taints if each not in value]):
+        if lost := [each for each in pool.taints if each not in value]:
             message = f"this replaces the taints of the pool {pool.name}, which loses {listed(lost)}"
             yield flag.report(OVERRIDING_FLAG, message, "move these to the pool's taints")
     elif value:
@@ -146,6 +138,12 @@ def _overrides(flag: Field, text: str, pool: Pool, config: Config) -> Iterator[D
         if pool.field["kubelet"]["config"] or config.field["addons"]["kubelet"]["config"]:
             message = f"the kubelets of the pool {pool.name} would not read their config"
             yield flag.report(OVERRIDING_FLAG, message, "remove the flag, or the kubelet's config")
+    elif name == "cloud-provider" and text not in ("", "external") and config.version.since("1.31"):
+        yield flag.report(
+            INVALID_VALUE,
+            "built-in cloud providers are gone from 1.31",
+            "set cluster.cloudProvider: external",
+        )
     elif name == "cloud-provider" and (text == "external") != (config.cluster["cloudProvider"] == "external"):
         message = f"this differs from cluster.cloudProvider, which is {config.cluster['cloudProvider']}"
         yield flag.report(OVERRIDING_FLAG, message, "remove the flag, and set cluster.cloudProvider")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gen.config import Config, Pool
-from gen.diagnostics import Diagnostic, quote
+from gen.diagnostics import Diagnostic, did_you_mean, quote
 from gen.diagnostics.rules import (
     CONFLICTING_FIELDS,
     DUPLICATE_ENTRY,
@@ -26,6 +26,7 @@ FAKE_NODES_IN_CLOUD = warning(
     "A cloud controller may delete Nodes that it finds no machine for, and so the fake ones.",
 )
 
+_STANDARD = ("cpu", "memory", "pods", "ephemeral-storage")
 _ONLY_REAL = ("kubelet", "extendedResourcesVia", "nodeSelector")
 _ONLY_FAKE = ("zones", "capacity", "annotations", "nodeInfo")
 
@@ -35,6 +36,7 @@ def check_pools(config: Config) -> Iterator[Diagnostic]:
         yield from _misplaced_settings(pool)
         yield from _labels(pool)
         yield from _repeated_taints(pool)
+        yield from _capacity(pool)
         if pool.fake and config.cluster["cloudProvider"] == "external":
             note = config.field["cluster"]["cloudProvider"].note("the cluster has one")
             message = "a cloud controller may delete these Nodes"
@@ -62,6 +64,18 @@ def _labels(pool: Pool) -> Iterator[Diagnostic]:
             yield label.as_key.report(
                 RESTRICTED_LABEL, f"the kubelet would not start with the label {quote(key)}", hint
             )
+
+
+def _capacity(pool: Pool) -> Iterator[Diagnostic]:
+    """The Node API takes any name, but no Pod could ask for it."""
+    for name, amount in pool.field["capacity"].items():
+        if (
+            "/" not in name
+            and name not in _STANDARD
+            and not name.startswith(("hugepages-", "attachable-volumes-"))
+        ):
+            hint = did_you_mean(name, _STANDARD) or f"put example.com/{name} under extendedResources"
+            yield amount.as_key.report(INVALID_NAME, f"{quote(name)} is not a resource", hint)
 
 
 def _repeated_taints(pool: Pool) -> Iterator[Diagnostic]:

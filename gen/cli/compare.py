@@ -22,11 +22,13 @@ Exit codes: 0 no differences; 1 differences; 2 an error in the input or the call
 )
 @click.argument("old", type=options.FILE)
 @click.argument("new", type=options.FILE)
+@options.only
 @options.text_format
 @options.config_options
 def diff(
     old: str,
     new: str,
+    only: tuple[str, ...],
     output_format: str,
     overrides: tuple[str, ...],
     kubernetes_version: str | None,
@@ -44,7 +46,7 @@ def diff(
     if old == new == "-":
         raise click.UsageError("only one side can be standard input")
     with Console(**shared) as console:
-        reports, warnings = compare(old, new, overrides, kubernetes_version)
+        reports, warnings = compare(old, new, overrides, kubernetes_version, only)
         console.collect(warnings)
         console.result(as_json(reports) if output_format == "json" else as_text(reports))
         if reports:

@@ -19,7 +19,6 @@ API_VERSION = "genmanifests/v1"
 Layer = dict[str, Any]
 
 _ADDING_UP = (("patches",), ("addonPaths",), ("checks", "ignore"))
-_NAMED = ("addons", "nodePools")  # where a key with no value is on, not removed
 
 
 def read_layers(source: Source, budget: Budget) -> dict[str, Layer]:
@@ -87,7 +86,7 @@ def _extended(layer: Layer) -> list[str]:
 def merge_layers(layers: Iterable[Layer]) -> Layer:
     merged, *upper = layers
     for layer in upper:
-        layer = _settle_blanks(layer, merged, ())
+        layer = _settle_blanks(layer, merged)
         for path in _ADDING_UP:
             below, above = Field(merged).at(*path).value, Field(layer).at(*path).value
             if isinstance(below, list) and isinstance(above, list):
@@ -96,16 +95,20 @@ def merge_layers(layers: Iterable[Layer]) -> Layer:
     return merged
 
 
-def _settle_blanks(above: Any, below: Any, path: tuple[str, ...]) -> Any:
-    """A key with no value removes what is below it, like null, unless it names an addon or a pool."""
+def _settle_blanks(above: Any, below: Any) -> Any:
+    """A key with no value is an empty mapping where that fits, as for `coredns:`, and else removes like null."""
     if not isinstance(above, dict) or not isinstance(below, dict):
         return above
     settled = {}
     for key, value in above.items():
-        if not (isinstance(value, Unquoted) and not value and key in below):
-            settled[key] = _settle_blanks(value, below.get(key), (*path, key))
-        elif len(path) <= 1 and (*path, key)[0] in _NAMED:
+        if not (_is_blank(value) and key in below):
+            settled[key] = _settle_blanks(value, below.get(key))
+        elif isinstance(below[key], dict):
             settled[key] = derived({}, key)
         else:
-            settled[key] = None
+            settled[key] = value if below[key] is None or _is_blank(below[key]) else None
     return derived(settled, above)
+
+
+def _is_blank(value: Any) -> bool:
+    return isinstance(value, Unquoted) and not value

@@ -8,6 +8,7 @@ from gen.catalog import Catalog, catalog_for
 from gen.config.settings import PoolSettings, Settings
 from gen.diagnostics import Origin, Source
 from gen.field import Document, Field
+from gen.functions import flag_name, flags
 from gen.kube.taints import Taint, control_plane_taints, parse_taint
 from gen.kube.versions import Version, parse_version
 from gen.manifest import FAKE_LABEL, POOL_LABEL
@@ -15,7 +16,7 @@ from gen.values import derived
 
 
 class Pool:
-    def __init__(self, name: str, field: Field, version: Version) -> None:
+    def __init__(self, name: str, field: Field, version: Version, for_all_kubelets: Field) -> None:
         self.name = name
         self.field = field
         self.settings: PoolSettings = field.value
@@ -33,6 +34,32 @@ class Pool:
         taken = {(taint.key, taint.effect) for taint in self.own_taints}
         kept = [taint for taint in of_role if (taint.key, taint.effect) not in taken]
         self.taints = [] if self.settings.get("taints") == [] else kept + self.own_taints
+        own_flags = flags(field["kubelet"]["extraArgs"].value)
+        replaced = set(map(flag_name, own_flags))
+        shared = [
+            flag for flag in flags(for_all_kubelets["extraArgs"].value) if flag_name(flag) not in replaced
+        ]
+        self.kubelet_flags = [] if self.fake else shared + own_flags
+        self._kubelet_configs = field["kubelet"]["config"], for_all_kubelets["config"]
+
+    def flag_values(self, name: str) -> list[str]:
+        """The comma-separated values of a kubelet flag, each placed at the flag."""
+        given = [flag for flag in self.kubelet_flags if flag_name(flag) == name]
+        return [
+            derived(value, flag) for flag in given for value in flag.partition("=")[2].split(",") if value
+        ]
+
+    def registered_labels(self) -> dict[str, str]:
+        """A real node's labels, with those that the user passes to the kubelet directly."""
+        return self.labels | dict(pair.partition("=")[::2] for pair in self.flag_values("node-labels"))
+
+    def registered_taints(self) -> list[Taint]:
+        """A real node's taints, likewise. The flags must have been checked."""
+        configured = next(
+            (each for config in self._kubelet_configs if (each := config["registerWithTaints"])), ()
+        )
+        direct = self.flag_values("register-with-taints") or [taint.value for taint in configured]
+        return self.taints + [_taint(taint) for taint in direct]
 
     def fake_nodes(self) -> Iterator[tuple[str, str | None]]:
         """Each node's name and zone. Another count leaves the remaining nodes as they were."""
@@ -45,7 +72,7 @@ class Pool:
 
 def _taint(typed: str | dict[str, str]) -> Taint:
     if isinstance(typed, dict):
-        return Taint(typed["key"], typed.get("value", ""), typed["effect"])
+        return Taint(*(typed.get(part, "") for part in Taint._fields))
     return Taint(*(derived(str(part), typed) for part in parse_taint(typed)))
 
 
@@ -68,7 +95,10 @@ class Config:
         self.name = self.cluster.get("name", "")
         self.version = parse_version(self.cluster["kubernetesVersion"])
         self.catalog: Catalog = catalog_for(self.version)
-        self.pools = [Pool(name, field, self.version) for name, field in self.field["nodePools"].items()]
+        self.pools = [
+            Pool(name, field, self.version, self.field["addons"]["kubelet"])
+            for name, field in self.field["nodePools"].items()
+        ]
         self.pod_subnets = _subnets(self.cluster["networking"].get("podSubnet", []))
         self.service_subnets = _subnets(self.cluster["networking"]["serviceSubnet"])
 

@@ -47,11 +47,15 @@ def apply_override(config: Layer, text: str, option: str = "--set") -> Layer:
         return merge_layers([config, updated({}, path, value)])
     # Lists replace, so an item is changed where it stands.
     field = Field(config)
-    for step in path:
-        if isinstance(step, int) and not (isinstance(field.value, list) and step < len(field)):
-            raise refusal(
-                INVALID_VALUE, f"{field.path or 'the config'} has no item {step}", Origin(source, 1, 1, end)
-            )
+    for depth, step in enumerate(path):
+        if isinstance(step, int):
+            if not isinstance(field.value, list | None) or step > len(field):
+                message = f"{field.path or 'the config'} has no item {step}"
+                raise refusal(
+                    INVALID_VALUE, message, Origin(source, 1, 1, end), "the next free index adds one"
+                )
+            if step == len(field):
+                config = updated(config, path[:depth], [*(field.value or ()), None])
         field = field[step]
     result: Layer = updated(config, path, value)
     return result

@@ -25,7 +25,7 @@ def node_pools(
         pool = role | _registration(document["nodeRegistration"], bool(role), release, in_effect, ledger)
         if pool != role and pool not in pools:
             pools.append(pool)
-    for role in (_CONTROL_PLANE, {}) if every_role else ():
+    for role in (_CONTROL_PLANE, {}) if every_role or pools else ():  # placement needs them all
         if not any(pool.get("role") == role.get("role") for pool in pools):
             pools.append(role)
     named: dict[str, Any] = {}

@@ -1,6 +1,6 @@
 """The config's patches, applied to rendered objects."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
 from gen.catalog import Catalog
@@ -12,10 +12,16 @@ from gen.manifest import Manifest
 from gen.patches.json_patch import JsonPatch
 from gen.patches.strategic import StrategicMerge
 from gen.schema import Schema
+from gen.values import Embedded
 
 UNMATCHED_PATCH = error(
     "unmatched-patch",
     "A patch's target matches no rendered object. Mark the patch optional if that is meant.",
+)
+
+LOST_DOCUMENT = error(
+    "lost-document",
+    "A patch removes a ConfigMap's configuration document, or replaces it with something else.",
 )
 
 _MOST_CANDIDATES = 1000  # for a suggestion, which is a search
@@ -73,7 +79,18 @@ def _patched(target: Manifest, patch: Field, catalog: Catalog, problems: list[Di
         body = StrategicMerge(schema, problems).mapping(target.body, typed, schema.root)
     if not isinstance(body, dict):
         raise InputError([patch["json"].report(WRONG_TYPE, "the result is not an object")])
+    problems += _lost_documents(target.field["data"], Field(body)["data"], patch)
     return target.with_body(body)
+
+
+def _lost_documents(before: Field, after: Field, patch: Field) -> Iterator[Diagnostic]:
+    """Without its kind, a replaced file would escape the rules for it, and its program would not start."""
+    for key, text in before.items():
+        kind = Field(text.value.documents)[0]["kind"].text if isinstance(text.value, Embedded) else ""
+        if kind not in after[key].text:
+            place = patch["merge"]["data"][key] if patch["merge"] else patch["json"]
+            hint = "a patch replaces a file whole: to change one field, use the addon's options"
+            yield place.report(LOST_DOCUMENT, f"{key} no longer holds a {kind}", hint)
 
 
 def _unmatched(target: Field, manifests: Sequence[Manifest]) -> Diagnostic:

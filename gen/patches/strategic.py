@@ -6,7 +6,7 @@ A kind without a schema has no merge keys, which leaves a plain JSON merge patch
 from collections.abc import Callable
 from typing import Any
 
-from gen.diagnostics import Diagnostic, InputError, choices_hint, quote
+from gen.diagnostics import Diagnostic, InputError, choices_hint, did_you_mean, nearest, quote
 from gen.diagnostics.rules import INVALID_VALUE, REQUIRED_FIELD, warning
 from gen.field import Field
 from gen.schema import Node, Schema
@@ -16,6 +16,10 @@ IDLE_DIRECTIVE = warning(
     "idle-directive",
     "A $patch directive names something that the object does not have. As with kubectl, that part of the "
     "patch then does nothing, also for $patch: replace.",
+)
+SIMILAR_CONTAINER = warning(
+    "similar-container",
+    "A patch adds a container whose name is nearly that of one which it may have meant to change.",
 )
 
 _DIRECTIVE = "$patch"
@@ -124,6 +128,8 @@ class StrategicMerge:
                 group[0] = self.mapping(group[0], item, self._schema.child(node, 0))
             elif not group:
                 group.append(self._added(item))
+                if patch.key == "containers":
+                    self._warn_if_misspelt(item["name"], [Field(each)["name"].text for each in kept])
         untouched = [each for key, group in groups.items() if key not in changed for each in group]
         return _interleaved(
             untouched, [each for group in changed.values() for each in group], list(groups), name
@@ -141,6 +147,11 @@ class StrategicMerge:
             entries = ((key, self._added(item)) for key, item in patch.items() if key != _RETAIN)
             return derived({key: added for key, added in entries if added is not None}, patch.value)
         return patch.value
+
+    def _warn_if_misspelt(self, name: Field, present: list[str]) -> None:
+        if nearest(name.text, present, cutoff=0.85):
+            message = f"there is no container {name.quoted}, so this adds one"
+            self._warnings.append(name.report(SIMILAR_CONTAINER, message, did_you_mean(name.text, present)))
 
     def _idle(self, patch: Field) -> None:
         self._warnings.append(

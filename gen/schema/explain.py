@@ -1,7 +1,7 @@
 """jsonschema's verdict on a value, in our own words and at the user's line."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import jsonschema
@@ -168,13 +168,19 @@ def _missing_keys(field: Field, node: Node) -> Iterator[Diagnostic]:
             yield field[name].report(rules.REQUIRED_FIELD, f"{quote(name)} is required", hint)
 
 
-def _wrong_type(field: Field, types: list[str]) -> Diagnostic:
+def _wrong_type(field: Field, types: list[str], keys: Collection[str] = ()) -> Diagnostic:
     wanted = listed(dict.fromkeys(_TYPES[kind] for kind in types if kind in _TYPES), "or") or "null"
     value, hint = field.value, ""
     if "string" in types and isinstance(value, int | float):
         hint = "put it in quotes"
+    elif (
+        "string" in types and isinstance(value, dict) and field.origin and field.origin.source.name == "--set"
+    ):
+        hint = "write a key that holds dots in brackets: labels[example.com/a]=b"
     elif "array" in types and value is not None:
         hint = 'start each item with "- ", or put the items in [brackets]'
+    elif keys and not re.search(r"\A\w+:\S", field.text):
+        hint = f"its keys are {listed([*keys][:8])}" + (", among others" if len(keys) > 8 else "")
     elif "object" in types and isinstance(value, str) and re.search("[:=]", value):
         hint = 'write "key: value", with a space after the colon'
     elif "integer" in types and isinstance(value, str) and value.isdecimal():
@@ -185,7 +191,7 @@ def _wrong_type(field: Field, types: list[str]) -> Diagnostic:
 def _bad_value(field: Field, node: Node, keyword: str) -> Diagnostic:
     title = node.get("title")
     if keyword == "type":
-        return _wrong_type(field, types_of(node))
+        return _wrong_type(field, types_of(node), node.get("properties", ()))
     if keyword in ("enum", "const"):
         choices = node["enum"] if keyword == "enum" else [node["const"]]
         hint = node.get("x-hints", {}).get(field.text) or choices_hint(field.value, choices)

@@ -162,6 +162,48 @@ def workload(gm):
             "high",
             "nothing here defines",
         ),
+        (
+            "nodePools: {a: {kubelet: {extraArgs: {register-with-taints: 'a=b:NoSchedule'}}}}"
+            + PROXY % "{tolerateAll: false}",
+            "error pool-without-kube-proxy",
+            "register",
+            "a=b:NoSchedule",
+        ),
+        (
+            "nodePools: {a: {kubelet: {config: {registerWithTaints: [{key: k, effect: NoSchedule}]}}}}"
+            + PROXY % "{tolerateAll: false}",
+            "error pool-without-kube-proxy",
+            "k,",
+            "k:NoSchedule",
+        ),
+        (
+            "nodePools: {a: {kubelet: {extraArgs: {node-ip: $NODE_IP}}}}",
+            "error invalid-value",
+            "node-ip",
+            "not expanded",
+        ),
+        (
+            "nodePools: {a: {kubelet: {extraArgs: {cloud-provider: aws}}}}",
+            "error invalid-value",
+            "cloud",
+            "gone",
+        ),
+        (
+            "nodePools: {a: {kubelet: {config: {cpuManagerPolicy: static}}}}",
+            "warning partial-kubelet-config",
+            "static",
+            "reserved",
+        ),
+        ("nodePools: {a: {fake: true, capacity: {cpus: 4}}}", "error invalid-name", "cpus", '"cpu"'),
+        (PROXY % "{extraArgs: {bogus: 1}}", "error ignored-setting", "bogus", "no flag"),
+        (
+            PROXY % "{image: 'kube-proxy:v1.28.0', mode: nftables}",
+            "error needs-version",
+            "'kube",
+            "no nftables",
+        ),
+        (PROXY % "{resources: {limits: {memory: 512m}}}", "warning tiny-memory", "512m", "512Mi"),
+        ("addons: {coredns: {extraArgs: {bogus: 1}}}", "error invalid-value", "bogus", "quiet"),
     ],
 )
 def test_a_mistake_between_components(gm, text, verdict, typed, says):
@@ -179,6 +221,8 @@ def test_a_mistake_between_components(gm, text, verdict, typed, says):
         "nodePools: {a: }\naddons: {coredns: {nodeSelector: {topology.kubernetes.io/zone: a}}}",
         "nodePools: {a: {kubelet: {config: {clusterDNS: [169.254.20.10]}}}}\naddons: {coredns: }",
         "addons: {coredns: {nodeSelector: {disk: ssd}}}",
+        "nodePools: {a: {kubelet: {extraArgs: {node-labels: a=b}}}}\naddons: {coredns: {nodeSelector: {a: "
+        "b}}}",
     ],
 )
 def test_what_can_work_is_left_alone(gm, text):

@@ -3,15 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from gen.checks.documents.finding import Found
-from gen.checks.kubelet_flags import kubelet_flags
-from gen.config import Config, Pool
+from gen.config import Config
 from gen.diagnostics import Diagnostic, Note
 from gen.diagnostics.rules import error, warning
-from gen.field import Document, Field
-from gen.functions import cidr_host, flag_name
+from gen.field import Field
+from gen.functions import cidr_host
 from gen.kube.networks import is_ip, parse_cidr, parse_ip
 from gen.manifest import Identity, Manifest
-from gen.values import derived
 
 DNS_MISMATCH = error(
     "dns-mismatch",
@@ -40,10 +38,10 @@ def check_dns(
     untold = []
     for pool in (pool for pool in config.pools if not pool.fake):
         settings = configs.get(pool.name, Field(None))
-        addresses = _flag_values(config, pool, "cluster-dns") or list(settings["clusterDNS"])
+        addresses = [*map(Field, pool.flag_values("cluster-dns"))] or list(settings["clusterDNS"])
         untold += [] if addresses else [pool.name]
         yield from _addresses(config, [each for each in addresses if is_ip(each.text)], service)
-        for given in _flag_values(config, pool, "cluster-domain") or [settings["clusterDomain"]]:
+        for given in [*map(Field, pool.flag_values("cluster-domain"))] or [settings["clusterDomain"]]:
             if given and given.text.rstrip(".") != domain:
                 message = f"the cluster's dnsDomain is {domain}, not {given.text}"
                 yield given.report(
@@ -52,11 +50,6 @@ def check_dns(
     if is_ip(service.text) and service.text != usual and (untold or not config.pools):
         hint = f"give every pool clusterDNS: [{service.text}], unless kubeadm's own configuration does"
         yield service.report(DNS_ADDRESS, f"kubeadm points kubelets at {usual}, not at {service.text}", hint)
-
-
-def _flag_values(config: Config, pool: Pool, name: str) -> list[Field]:
-    given = [flag for flag in kubelet_flags(config, pool) if flag_name(flag) == name]
-    return [Document(derived(value, flag)) for flag in given for value in flag.partition("=")[2].split(",")]
 
 
 def _addresses(config: Config, given: list[Field], service: Field) -> Iterator[Diagnostic]:

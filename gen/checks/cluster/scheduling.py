@@ -80,6 +80,8 @@ def _without_proxy(pool: Pool, proxy: Row, verdict: Verdict) -> Diagnostic:
         return taint.report(
             POOL_WITHOUT_PROXY, message, hint, proxy.pod_spec["tolerations"].note("kube-proxy is here")
         )
+    if origin_of(verdict.taint.key):  # it was given to the kubelet directly
+        return Field(verdict.taint.key).report(POOL_WITHOUT_PROXY, message, hint)
     return proxy.pod_spec["tolerations"].report(POOL_WITHOUT_PROXY, message, hint)
 
 

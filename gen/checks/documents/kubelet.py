@@ -105,6 +105,11 @@ def _cgroups(config: Field) -> Iterator[_Clash]:
     for key in _CGROUPS.values():
         if cpus and config[key]:
             yield _Clash(cpus, config[key], f"this cannot be used with {key}", "keep one of the two")
+    policy, reserved = config["cpuManagerPolicy"], config["kubeReserved"]["cpu"]
+    if policy.text == "static" and not (cpus or reserved or config["systemReserved"]["cpu"]):
+        yield _Clash(
+            policy, reserved, "the static policy needs reserved CPU", "set kubeReserved: {cpu: 500m}"
+        )
     if config["systemCgroups"] and not config["cgroupRoot"]:
         yield _Clash(
             config["systemCgroups"], config["cgroupRoot"], "this needs cgroupRoot", "set cgroupRoot: /"

@@ -9,7 +9,7 @@ from gen.checks.api.pod.tables import all_of, each, fields, plain
 from gen.checks.api.scope import Scope
 from gen.checks.api.values import Problem, choice, exactly_one, forbidden, optional_name, unique, valid_name
 from gen.diagnostics import Diagnostic, did_you_mean
-from gen.diagnostics.rules import CONFLICTING_FIELDS, INVALID_VALUE, OUT_OF_RANGE, REQUIRED_FIELD
+from gen.diagnostics.rules import CONFLICTING_FIELDS, INVALID_VALUE, OUT_OF_RANGE, REQUIRED_FIELD, warning
 from gen.field import Field
 from gen.kube import names
 from gen.kube.quantities import UNIT, is_whole, parse_quantity
@@ -19,6 +19,11 @@ _COMPUTE = ("cpu", "memory")
 _STANDARD = (*_COMPUTE, "ephemeral-storage")
 _HUGE_PAGES = "hugepages-"
 _MILLI = UNIT // 1000
+_LEAST_MEMORY = 64 * 1024 * UNIT
+
+TINY_MEMORY = warning(
+    "tiny-memory", "No container runs in so little memory. The unit is most likely wrong or missing."
+)
 
 
 @lru_cache(maxsize=256)
@@ -51,6 +56,9 @@ def _entries(
     quantities: Field, amounts: dict[str, int], problem: Problem, scope: Scope
 ) -> Iterator[Diagnostic]:
     for name, amount in amounts.items():
+        if name == "memory" and 0 < amount < _LEAST_MEMORY:
+            hint = "m means thousandths, and a bare number bytes: write it like 512Mi"
+            yield quantities[name].report(TINY_MEMORY, f"{quantities[name].quoted} is less than 64 KiB", hint)
         if name in _COMPUTE and amount >= 0:
             continue
         entry = quantities[name]
