@@ -140,7 +140,6 @@ spec:
           mountPath: /var/lib/kube-proxy
         - name: xtables-lock
           mountPath: /run/xtables.lock
-          readOnly: false
         - name: lib-modules
           mountPath: /lib/modules
           readOnly: true

@@ -50,7 +50,7 @@ for resource in $RESOURCES; do
 done
 
 # As the container's first process, the shell ignores a signal that it has no trap for.
-trap 'kill $! 2>/dev/null; exit 0' TERM INT
+trap 'kill ${!:-} 2>/dev/null; exit 0' TERM INT
 while :; do
   if advertise "$@"; then : >"$state/ready"; else rm -f "$state/ready"; fi
   : >"$state/alive"

@@ -9,6 +9,11 @@ def conf(objects):
     return objects["ConfigMap/kube-proxy"]["data"]["config.conf"]
 
 
+def test_no_mount_states_the_false_that_a_server_drops_and_each_apply_would_send_again(gm):
+    [container] = pod(gm.objects("addons: {kube-proxy: }"))["spec"]["containers"]
+    assert [mount.get("readOnly") for mount in container["volumeMounts"]] == [None, None, True]
+
+
 def test_tolerations_are_the_named_ones_then_the_user_s_then_all(gm):
     named = [
         {"key": "node-role.kubernetes.io/master", "effect": "NoSchedule"},

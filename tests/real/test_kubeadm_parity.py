@@ -71,6 +71,8 @@ def kubeadms_objects(addon: str, folder: Path, text: str = KUBEADM_CONFIG) -> di
 
 def test_kube_proxy_has_kubeadms_objects_and_all_their_fields(tmp_path: Path) -> None:
     theirs = kubeadms_objects("kube-proxy", tmp_path)
+    mounts = theirs["DaemonSet/kube-proxy"]["spec"]["template"]["spec"]["containers"][0]["volumeMounts"]
+    assert mounts[1].pop("readOnly") is False
 
     ours = rendered_objects(EXAMPLES / "config.yaml", "--only", "kube-proxy")
 
