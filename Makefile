@@ -24,7 +24,7 @@ lint: $(INSTALLED_DEV)
 test: lint
 	$(BIN)/pytest -n 2 --dist loadfile
 
-# Boots a whole node in namespaces of its own, so it needs root.
+# Boots a whole node in namespaces of its own, so it needs root. MINOR=31 picks an older Kubernetes.
 e2e: $(INSTALLED_DEV)
 	$(BIN)/pytest tests/e2e
 

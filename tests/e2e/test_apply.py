@@ -22,8 +22,9 @@ def test_ours_apply_over_kubeadms_and_a_second_apply_changes_nothing(admin, clus
     admin.await_rollout("deployment/coredns")
     manifests = admin.render()
     applied = admin.versions(manifests)
-    admin.apply(flags=again)
+    told = admin.apply(flags=again)
 
+    assert [line for line in told.splitlines() if line.endswith(("created", "configured"))] == []
     assert admin.versions(manifests) == applied
     assert cluster.kubectl("diff", *again, "-f", "-", input=manifests) == ""
     for selector in (PROXY, "k8s-app=kube-dns"):

@@ -10,7 +10,6 @@ nodeRegistration:
   # These judge the machine's kernel and size, and the age of our etcd.
   ignorePreflightErrors: [SystemVerification, NumCPU, Swap, ExternalEtcdVersion]
 timeouts:
-  controlPlaneComponentHealthCheck: 2m
   kubeletHealthCheck: 1m
 ---
 apiVersion: kubeadm.k8s.io/v1beta4

@@ -26,6 +26,13 @@ _NEEDED_HERE = {
     "pivot_root": "util-linux",
     "unshare": "util-linux",
 }
+# The kernel would load these for the whole machine as soon as the node used them.
+_MODULES = {
+    *("overlay", "veth", "nf_conntrack", "nf_conntrack_netlink", "nf_nat", "nf_tables", "ipt_REJECT"),
+    *("nft_chain_nat", "nft_compat", "nft_ct", "nft_fib_ipv4", "nft_fib_ipv6", "nft_masq", "nft_nat"),
+    *("nft_numgen", "nft_reject_ipv4", "nft_reject_ipv6", "ip6t_REJECT", "xt_addrtype", "xt_comment"),
+    *("xt_conntrack", "xt_mark", "xt_MASQUERADE", "xt_nat", "xt_nfacct", "xt_statistic", "xt_tcpudp"),
+}
 _ENVIRONMENT = {"PATH": "/usr/sbin:/usr/bin:/sbin:/bin", "KUBECONFIG": "/etc/kubernetes/admin.conf"}
 _PATIENCE_SECONDS = 240
 
@@ -125,3 +132,11 @@ def _check_this_machine() -> None:
     for cgroup in keeper.cgroups_of(os.getpid()):
         if not os.access(cgroup.parent, os.W_OK):
             raise programs.Unavailable(f"a node needs cgroups, and {cgroup.parent} cannot be written")
+    if unloaded := _unloaded_modules():
+        raise programs.Unavailable(f"a node needs kernel modules: modprobe --all {' '.join(unloaded)}")
+
+
+def _unloaded_modules() -> list[str]:
+    files = Path("/lib/modules", os.uname().release).rglob("*.ko*")
+    loadable = _MODULES.intersection(file.name.partition(".")[0] for file in files)
+    return sorted(name for name in loadable if not Path("/sys/module", name).exists())
