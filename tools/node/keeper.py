@@ -48,11 +48,18 @@ def main(command: list[str]) -> None:
             stdout=sys.stderr,
             preexec_fn=lambda: _join(cgroups),
         )
-        # This kills PID 1, and the kernel then kills the rest of its namespace.
         cleanup.callback(unshare.wait)
-        cleanup.callback(unshare.kill)
-        print(_child_of(unshare), flush=True)
-        select.select([sys.stdin, signalled, os.pidfd_open(unshare.pid)], [], [])
+        init = _child_of(unshare)
+        handle = os.pidfd_open(init)
+        cleanup.callback(_kill, handle)
+        print(init, flush=True)
+        select.select([sys.stdin, signalled, handle], [], [])
+
+
+def _kill(init: int) -> None:
+    """The kernel kills the rest of the namespace with its PID 1, and unshare then collects it."""
+    with suppress(ProcessLookupError):
+        signal.pidfd_send_signal(init, signal.SIGKILL)
 
 
 def _inherit_cpuset(cgroup: Path) -> None:
