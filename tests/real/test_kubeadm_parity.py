@@ -36,7 +36,7 @@ cluster: {kubernetesVersion: v1.34.3}
 addons: {coredns: }
 """
 
-# kube-proxy's one intended difference: kubeadm prints each unset field of its configuration as Go's
+# An intended difference in kube-proxy: kubeadm prints each unset field of its configuration as Go's
 # zero value, and we leave those out. kube-proxy reads the two alike.
 UNSET = (None, "", "0", "0s", 0, False)
 
@@ -45,6 +45,8 @@ def missing(theirs: Any, ours: Any, path: str) -> Iterator[str]:
     """What `ours` lacks. We may add keys and list items, such as named tolerations and an affinity."""
     if isinstance(theirs, dict):
         for key, value in theirs.items():
+            if (key, value) == ("readOnly", False):  # a server drops it, so we leave it out
+                continue
             yield from missing(value, ours.get(key) if isinstance(ours, dict) else None, f"{path} {key}")
     elif isinstance(theirs, list):
         for item in theirs:
@@ -71,8 +73,6 @@ def kubeadms_objects(addon: str, folder: Path, text: str = KUBEADM_CONFIG) -> di
 
 def test_kube_proxy_has_kubeadms_objects_and_all_their_fields(tmp_path: Path) -> None:
     theirs = kubeadms_objects("kube-proxy", tmp_path)
-    mounts = theirs["DaemonSet/kube-proxy"]["spec"]["template"]["spec"]["containers"][0]["volumeMounts"]
-    assert mounts[1].pop("readOnly") is False
 
     ours = rendered_objects(EXAMPLES / "config.yaml", "--only", "kube-proxy")
 
