@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from gen.checks.kubelet_flag_names import THRESHOLD_FLAGS
 from gen.diagnostics import quote
 from gen.kube.durations import parse_duration
 from gen.kube.networks import is_ip, parse_ip
@@ -13,12 +14,11 @@ _BOOLEANS = {
     **dict.fromkeys(("1", "t", "T", "true", "True", "TRUE"), True),
     **dict.fromkeys(("0", "f", "F", "false", "False", "FALSE"), False),
 }
-_THRESHOLD_FLAGS = ("eviction-hard", "eviction-soft")
 
 
 def read_flag_value(name: str, go_type: str, text: str) -> object:
     """Raises ValueError, with advice. A type that is not known here stays text."""
-    if name in _THRESHOLD_FLAGS:
+    if name in THRESHOLD_FLAGS:
         return _pairs(text, "<")
     if name == "node-labels":  # the only map whose keys need no value
         return _pairs(",".join(item if "=" in item else f"{item}=" for item in _items(text)))

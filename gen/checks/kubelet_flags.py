@@ -5,6 +5,7 @@ from typing import Any
 
 from gen.catalog import packed
 from gen.checks.documents.kubelet_values import value_checks
+from gen.checks.kubelet_flag_names import field_key, flag_key
 from gen.checks.kubelet_flag_values import read_flag_value
 from gen.checks.pools import RESTRICTED_LABEL
 from gen.config import Config, Pool
@@ -32,16 +33,6 @@ OVERRIDING_FLAG = error(
 
 _OLDEST_READ = "1.17"
 _NEED_NO_VALUE = ("bool", "version")
-# Most flags are their field's name with dashes. These are not.
-_FIELDS = {
-    "authorization-mode": "authorization.mode",
-    "event-qps": "eventRecordQPS",
-    "image-gc-high-threshold": "imageGCHighThresholdPercent",
-    "image-gc-low-threshold": "imageGCLowThresholdPercent",
-    "logging-format": "logging.format",
-    "registry-qps": "registryPullQPS",
-    "reserved-cpus": "reservedSystemCPUs",
-}
 
 
 def check_kubelet_flags(config: Config) -> Iterator[Diagnostic]:
@@ -111,9 +102,8 @@ def _check_value(flag: Field, go_type: str, text: str, pool: Pool, config: Confi
 def _as_setting(flag: Field, value: object, version: Version) -> Iterator[Diagnostic]:
     """A flag is held to the rules of the configuration field that it stands for."""
     name = flag_name(flag.text)
-    wanted = _FIELDS.get(name, name.replace("-", "")).lower()
     for path, check in value_checks(version).items():
-        if path.lower() == wanted:
+        if field_key(path) == flag_key(name):
             for found in check(Field(value)):
                 yield flag.report(found.rule, f"--{name}: {found.message}", found.hint)
 

@@ -10,6 +10,7 @@ from gen.diff.model import NODE
 from gen.field import Field
 from gen.finish import BUILT_IN_NAMESPACES
 from gen.kube.names import is_native_resource
+from gen.kube.priorities import SYSTEM_PRIORITIES
 from gen.kube.taints import UNINITIALIZED
 from gen.manifest import FAKE_LABEL, Manifest
 
@@ -77,7 +78,7 @@ _EVERY_CLUSTER_HAS = {
         "kube-system/kubelet-config",
     ),
     "Namespace": tuple(BUILT_IN_NAMESPACES),
-    "PriorityClass": ("system-cluster-critical", "system-node-critical"),
+    "PriorityClass": tuple(SYSTEM_PRIORITIES),
     "Service": ("default/kubernetes",),
     "ServiceAccount": ("default",),
     "ServiceCIDR": ("kubernetes",),

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from gen.catalog import catalog_for, packed
+from gen.checks.kubelet_flag_names import THRESHOLD_FLAGS, field_key, flag_key
 from gen.field import Field
 from gen.importing import defaults
 from gen.importing.cluster import Release
@@ -12,27 +13,6 @@ from gen.importing.pruning import Pruner
 from gen.importing.reading import Documents, as_typed
 from gen.kube.networks import parse_cidrs
 from gen.schema import exists_in
-
-# Most flags are their field's name with dashes. These are not.
-_FLAGS = {
-    "authentication.anonymous.enabled": "anonymous-auth",
-    "authentication.webhook.cacheTTL": "authentication-token-webhook-cache-ttl",
-    "authentication.webhook.enabled": "authentication-token-webhook",
-    "authentication.x509.clientCAFile": "client-ca-file",
-    "contentType": "kube-api-content-type",
-    "enableContentionProfiling": "contention-profiling",
-    "eventRecordQPS": "event-qps",
-    "imageGCHighThresholdPercent": "image-gc-high-threshold",
-    "imageGCLowThresholdPercent": "image-gc-low-threshold",
-    "imageMinimumGCAge": "minimum-image-ttl-duration",
-    "logging.verbosity": "v",
-    "podPidsLimit": "pod-max-pids",
-    "registryPullQPS": "registry-qps",
-    "reservedSystemCPUs": "reserved-cpus",
-    "serverTLSBootstrap": "rotate-server-certificates",
-    "staticPodPath": "pod-manifest-path",
-    "staticPodURL": "manifest-url",
-}
 
 
 def kubelet_defaults(release: Release, networking: dict[str, Any]) -> dict[str, Any]:
@@ -67,12 +47,12 @@ def kubelet_options(
 def as_flags(config: Field, release: Release) -> Iterator[tuple[Field, str, str]]:
     """Each setting with its flag's name and value. The name is empty where this release has no such flag."""
     known = {
-        name.replace("-", ""): name
+        flag_key(name): name
         for name, entry in packed("kubelet-flags")["flags"].items()
         if exists_in(entry, release.assumed)
     }
     for _, field in config.items():
-        name = known.get(_FLAGS.get(field.path, field.path).replace("-", "").replace(".", "").lower(), "")
+        name = known.get(field_key(field.path), "")
         if (
             not name
             and field.path.split(".")[0] in ("authentication", "authorization", "logging")
@@ -87,6 +67,6 @@ def as_flags(config: Field, release: Release) -> Iterator[tuple[Field, str, str]
 
 def _flag_value(name: str, field: Field) -> str:
     if isinstance(field.value, dict):
-        sign = "<" if name in ("eviction-hard", "eviction-soft") else "="
+        sign = "<" if name in THRESHOLD_FLAGS else "="
         return ",".join(f"{key}{sign}{as_typed(entry)}" for key, entry in field.items())
     return ",".join(map(as_typed, field)) if isinstance(field.value, list) else as_typed(field)

@@ -9,9 +9,9 @@ from gen.checks.api.values import choice, int_or_percent, pointer_choice
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import CONFLICTING_FIELDS, INVALID_NAME, INVALID_VALUE, OUT_OF_RANGE
 from gen.field import Field
+from gen.kube.priorities import SYSTEM_PRIORITIES
 
 _POD_SECURITY = tuple(f"pod-security.kubernetes.io/{mode}" for mode in ("enforce", "audit", "warn"))
-_SYSTEM_PRIORITIES = {"system-cluster-critical": 2_000_000_000, "system-node-critical": 2_000_001_000}
 _HIGHEST_PRIORITY = 1_000_000_000
 
 
@@ -36,7 +36,7 @@ def _pod_security(key: str, label: Field) -> Iterator[Diagnostic]:
 def _priority_class(priority: Field, scope: Scope) -> Iterator[Diagnostic]:
     name, value = priority["metadata"]["name"], priority["value"]
     if name.text.startswith("system-"):
-        if _SYSTEM_PRIORITIES.get(name.text) != value.number or priority["globalDefault"]:
+        if SYSTEM_PRIORITIES.get(name.text) != value.number or priority["globalDefault"]:
             message = 'names that start with "system-" belong to the built-in classes, which cannot change'
             yield name.report(INVALID_NAME, message, "choose another name")
     elif value.number > _HIGHEST_PRIORITY:

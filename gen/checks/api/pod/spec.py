@@ -16,8 +16,7 @@ from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import CONFLICTING_FIELDS
 from gen.field import Field
 from gen.kube.names import dns_label_problem, dns_subdomain_problem
-
-_SYSTEM_PRIORITIES = {"system-cluster-critical": 2_000_000_000, "system-node-critical": 2_000_001_000}
+from gen.kube.priorities import SYSTEM_PRIORITIES
 
 
 def _no_ephemeral_containers(listed: Field) -> Iterator[Diagnostic]:
@@ -37,8 +36,8 @@ def _creation_faults(spec: Field, scope: Scope) -> Iterator[Diagnostic]:
     if spec["overhead"] and not spec["runtimeClassName"].is_set and scope.since(18):
         yield from forbidden(spec["overhead"], "without a RuntimeClass that defines it")
     priority, name = spec["priority"], spec["priorityClassName"].text
-    if priority.is_set and priority.value != _SYSTEM_PRIORITIES.get(name, priority.value):
-        message = f"{name} has the priority {_SYSTEM_PRIORITIES[name]}"
+    if priority.is_set and priority.value != SYSTEM_PRIORITIES.get(name, priority.value):
+        message = f"{name} has the priority {SYSTEM_PRIORITIES[name]}"
         yield priority.report(CONFLICTING_FIELDS, message, "remove priority: the server fills it in")
 
 

@@ -15,6 +15,7 @@ from gen.diagnostics.rules import (
     warning,
 )
 from gen.field import Field
+from gen.kube.priorities import SYSTEM_PRIORITIES
 from gen.kube.versions import Version
 from gen.schema import Node, Schema, exists_in, for_version
 
@@ -101,7 +102,7 @@ def _priority_threshold(threshold: Field) -> Iterator[Diagnostic]:
     name = threshold["name"]
     if name and threshold["value"].is_set:
         yield name.report(CONFLICTING_FIELDS, "value and name are both set", "keep one")
-    elif name and name.value not in ("system-cluster-critical", "system-node-critical"):
+    elif name and name.text not in SYSTEM_PRIORITIES:
         message = f"the descheduler exits unless the PriorityClass {name.quoted} exists"
         yield name.report(POLICY_PREREQUISITE, message, "a value needs no PriorityClass")
 
