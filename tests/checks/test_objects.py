@@ -148,6 +148,11 @@ def test_a_stateful_pod_that_an_older_server_stores_is_a_warning_there(key, rule
     assert (found(body, minor=33), found(body)) == ([f"accepted-mistake {path}"], [f"{rule} {path}"])
 
 
+def test_a_value_that_cannot_be_decoded_is_an_error_even_where_nothing_is_validated():
+    body = workload("StatefulSet", {"resources": {"limits": {"cpu": "lots"}}})
+    assert found(body, minor=33) == ["invalid-value spec.template.spec.containers[0].resources.limits.cpu"]
+
+
 @pytest.mark.parametrize(
     ("copy", "expected"),
     [

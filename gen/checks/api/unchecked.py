@@ -1,10 +1,13 @@
 """The parts of an object that a server decodes, and then drops or stores without validating them."""
 
 import re
+from functools import cache
 
+from gen.catalog import Catalog, catalog_for
 from gen.checks.api.scope import Scope
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import INVALID_VALUE, REQUIRED_FIELD, warning
+from gen.schema import Schema
 
 ACCEPTED_MISTAKE = warning(
     "accepted-mistake",
@@ -41,9 +44,25 @@ def as_accepted(found: Diagnostic) -> Diagnostic:
 
 def softened(found: Diagnostic, kind: str, scope: Scope) -> Diagnostic:
     """A schema's finding, as a warning if it is one that only validation would make and none does."""
-    is_choice = found.rule is INVALID_VALUE and found.message.endswith("a choice here")
-    unchecked = (found.rule is REQUIRED_FIELD or is_choice) and any(
+    if not any(
         owner in (None, kind) and not scope.since(minor) and re.match(path, found.path)
         for owner, path, minor in _PARTS
+    ):
+        return found
+    # Any other invalid value, such as a quantity or a time, fails already when it is decoded.
+    is_choice = found.rule is INVALID_VALUE and any(
+        _has_choices(schema, found.path) for schema in _schemas(catalog_for(scope.version), kind)
     )
-    return as_accepted(found) if unchecked else found
+    return as_accepted(found) if is_choice or found.rule is REQUIRED_FIELD else found
+
+
+@cache
+def _schemas(catalog: Catalog, kind: str) -> list[Schema]:
+    return [catalog.schema(each.definition) for each in catalog.kinds() if each.exists and each.name == kind]
+
+
+def _has_choices(schema: Schema, path: str) -> bool:
+    node = schema.root
+    for step in re.findall(r"\w+", path):
+        node = schema.child(node, 0 if step.isdecimal() else step)
+    return "enum" in node
