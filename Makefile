@@ -6,7 +6,7 @@ SEED ?= 0
 INSTALLED := .venv/.installed
 INSTALLED_DEV := .venv/.installed-dev
 
-.PHONY: render out lint test e2e matrix bench schemas differential
+.PHONY: render out lint test e2e matrix bench schemas docs differential
 
 # Recipes are silent and set-up talks on standard error, so `make render | kubectl apply -f -` works.
 render: $(INSTALLED)
@@ -40,6 +40,9 @@ differential: $(INSTALLED_DEV)
 
 schemas: $(INSTALLED_DEV)
 	$(BIN)/python -m tools.pack_schemas
+
+docs: $(INSTALLED)
+	$(BIN)/python -m tools.docs
 
 # The target is pip, not python: a venv that failed for lack of python3-venv has only the latter.
 $(BIN)/pip:

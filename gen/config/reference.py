@@ -21,6 +21,7 @@ class Entry(NamedTuple):
     path: str
     node: Node
     schema: Schema
+    definition: str = ""  # the name that its `$ref` gave
 
     @property
     def description(self) -> str:
@@ -50,8 +51,9 @@ class Entry(NamedTuple):
         node, path = self.schema.shaped(self.node, "object"), self.path
         if "properties" not in node and (item := self.schema.child(self.node, 0)):
             node, path = self.schema.shaped(item, "object"), f"{path}[]"
-        for name in node.get("properties", ()):
-            yield Entry(f"{path}.{name}".lstrip("."), self.schema.child(node, name), self.schema)
+        for name, written in node.get("properties", {}).items():
+            definition = written.get("$ref", "").rpartition("/")[2] if isinstance(written, dict) else ""
+            yield Entry(f"{path}.{name}".lstrip("."), self.schema.child(node, name), self.schema, definition)
         if "properties" in (named := self.schema.resolved(node.get("additionalProperties"))):
             yield Entry(f"{path}.{ANY_NAME}", named, self.schema)
 
@@ -63,11 +65,19 @@ def whole_schema(addons: dict[str, Addon]) -> Schema:
     definitions, options = dict(root.pop("$defs")), {}
     for name, addon in addons.items():
         bundled = dict(addon.schema(catalog).bundled)
+        if any(definitions.get(key, node) != node for key, node in bundled.get("$defs", {}).items()):
+            bundled = _prefixed(bundled, f"{name}_")
         definitions |= bundled.pop("$defs", {})
         options[name] = bundled
     slot = root["properties"]["addons"] | {"properties": options, "additionalProperties": {"type": "object"}}
     root["properties"] = root["properties"] | {"addons": slot}
     return Schema(root, definitions.__getitem__)
+
+
+def _prefixed(bundled: Node, prefix: str) -> Node:
+    """A schema with its definitions renamed, for when two addons mean different things by one name."""
+    renamed: Node = json.loads(json.dumps(bundled).replace('"#/$defs/', f'"#/$defs/{prefix}'))
+    return renamed | {"$defs": {prefix + name: node for name, node in renamed["$defs"].items()}}
 
 
 def find_entry(schema: Schema, steps: Sequence[str | int]) -> Entry:
