@@ -1,0 +1,1 @@
+"""genmanifests beside `helm template` and `kustomize build`, as whole processes."""
