@@ -12,6 +12,7 @@ from gen.diagnostics.rules import INVALID_NAME, INVALID_VALUE, UNREADABLE_FILE
 from gen.field import Document
 from gen.files import TEMPLATES, Budget, locate_file, read_source
 from gen.kube.names import dns_label_problem
+from gen.precompiled import shipped_yaml
 from gen.schema import Node, Schema, for_version
 from gen.values import origin_of, plain
 from gen.yamlio import Dialect, read_documents
@@ -108,8 +109,7 @@ class Library:
 
 def _built_in(folder: Path) -> Addon:
     """Tests hold these to the checks that a user's addon gets at each run."""
-    source = read_source(folder / _DESCRIPTOR, Budget.for_config())
-    return Addon(folder, next(read_documents(source, Dialect.DATA, origins=False)), built_in=True)
+    return Addon(folder, shipped_yaml(folder / _DESCRIPTOR), built_in=True)
 
 
 def _users(folder: Path, named_at: Origin | None) -> Addon:

@@ -7,11 +7,10 @@ import json
 from functools import cache
 from typing import Any, NamedTuple
 
-from gen.diagnostics import Source
 from gen.files import SCHEMAS
 from gen.kube.versions import Version, parse_version
+from gen.precompiled import shipped_yaml
 from gen.schema import Node, Schema, exists_in, for_version
-from gen.yamlio import Dialect, read_documents
 
 
 @cache
@@ -22,19 +21,27 @@ def packed(name: str) -> dict[str, Any]:
 
 
 @cache
+def _api() -> tuple[dict[str, Any], dict[str, str]]:
+    """kubernetes.json less its definitions, and those still as text: each has a line, and few are needed."""
+    head, _, rest = (
+        (SCHEMAS / "kubernetes.json").read_text(encoding="utf-8").partition(',\n"definitions":{\n')
+    )
+    lines = (line[1:].rstrip(",").partition('":') for line in rest.split("\n"))
+    return json.loads(head + "}"), {name: text for name, _, text in lines if text}
+
+
+@cache
 def written(name: str) -> Node:
     """A schema of our own."""
-    source = Source(name, (SCHEMAS / f"{name}.yaml").read_text(encoding="utf-8"))
-    schema: Node = next(read_documents(source, Dialect.DATA, origins=False))
-    return schema
+    return shipped_yaml(SCHEMAS / f"{name}.yaml")
 
 
 def oldest_version() -> Version:
-    return parse_version(packed("kubernetes")["oldest"])
+    return parse_version(_api()[0]["oldest"])
 
 
 def newest_version() -> Version:
-    return parse_version(packed("kubernetes")["newest"])
+    return parse_version(_api()[0]["newest"])
 
 
 class Kind(NamedTuple):
@@ -63,7 +70,7 @@ class Catalog:
         """A built-in API kind, whether or not this minor has it."""
         if known := self._kinds.get((api_version, name)):
             return known
-        entry = packed("kubernetes")["kinds"].get(f"{api_version} {name}")
+        entry = _api()[0]["kinds"].get(f"{api_version} {name}")
         if entry is None:
             return None
         kind = self._kinds[api_version, name] = Kind(
@@ -79,12 +86,13 @@ class Catalog:
         return kind
 
     def kinds(self) -> list[Kind]:
-        return [kind for key in packed("kubernetes")["kinds"] if (kind := self.kind(*key.split()))]
+        return [kind for key in _api()[0]["kinds"] if (kind := self.kind(*key.split()))]
 
     def definition(self, name: str) -> Node:
         """An API type (`core.v1.Affinity`) or a configuration document (`KubeletConfiguration`)."""
         if name not in self._definitions:
-            found = packed("kubernetes" if "." in name else "components")["definitions"].get(name)
+            text = _api()[1].get(name)
+            found = json.loads(text) if text else packed("components")["definitions"].get(name)
             if found is not None:
                 self._definitions[name] = for_version(found, self.version, go=True)
             elif name.isidentifier() and (SCHEMAS / "documents" / f"{name}.yaml").is_file():

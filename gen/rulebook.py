@@ -1,7 +1,6 @@
 """Every rule by its id, for `explain` and for waivers."""
 
 import importlib
-import pkgutil
 from collections.abc import Collection, Iterable, Iterator
 
 from gen.addons import Addon
@@ -15,6 +14,8 @@ _PACKAGES = ("gen.checks", "gen.diagnostics", "gen.patches", "gen.config", "gen.
 
 def _rules(addons: Iterable[Addon]) -> Iterator[Rule]:
     """Imports as it goes, so that looking up a waiver costs a render next to nothing."""
+    import pkgutil
+
     for addon in addons:
         yield from addon.rules.values()
     for package in map(importlib.import_module, _PACKAGES):

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PACKAGED = ["pyproject.toml", "README.md", ".gitignore", "gen", "templates", "schemas"]
+PACKAGED = ["pyproject.toml", "README.md", ".gitignore", "gen", "templates", "schemas", "tools"]
 PIP = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
 
 
@@ -27,7 +27,7 @@ def source(tmp_path: Path) -> Path:
     copy.mkdir()
     for name in PACKAGED:
         if (ROOT / name).is_dir():
-            shutil.copytree(ROOT / name, copy / name)
+            shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
         else:
             shutil.copy(ROOT / name, copy)
     return copy
@@ -64,6 +64,7 @@ def test_a_wheel_renders_from_another_folder(source: Path, tmp_path: Path, check
     shutil.rmtree(source)
 
     assert render_elsewhere(genmanifests, tmp_path / "elsewhere") == checkouts_render
+    assert list(tmp_path.glob("venv/lib/*/site-packages/gen/templates/kube-proxy/__pycache__/*.j2.*"))
 
 
 def test_an_install_from_git_renders_from_another_folder(

@@ -11,7 +11,7 @@ from gen.checks.api.metadata import MOST_ANNOTATION_BYTES, byte_length, check_me
 from gen.checks.api.scope import Scope
 from gen.checks.api.unchecked import softened
 from gen.checks.custom_resources import CRD, CustomKind, check_definition, served_versions
-from gen.checks.documents import DOCUMENT_CHECKS
+from gen.checks.documents import DOCUMENT_KINDS
 from gen.diagnostics import Diagnostic, did_you_mean, listed, quote
 from gen.diagnostics.rules import REQUIRED_FIELD, error, fatal, warning
 from gen.field import Field
@@ -77,7 +77,7 @@ class _Checker:
             problems = list(self._built_in(manifest, kind))
         elif manifest.group_kind in self._custom and all(manifest.group_kind):
             problems = list(self._custom_resource(manifest))
-        elif manifest.group_kind in DOCUMENT_CHECKS:
+        elif manifest.group_kind in DOCUMENT_KINDS:
             return []
         else:
             problems = list(_unknown_kind(manifest, kind, self._catalog))

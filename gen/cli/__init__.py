@@ -1,7 +1,5 @@
 """The command line. Commands import what they need when they run, so that each starts quickly."""
 
-import gc
-
 import click
 
 from gen import __version__
@@ -24,8 +22,6 @@ Exit codes: 0 fine; 1 differences found; 2 an error in the input or the call.
 @click.version_option(__version__, message="genmanifests %(version)s")
 def main() -> None:
     """Turn one typed config into a Kubernetes cluster's addons, checked offline."""
-    # Our trees hold no cycles, and at the default threshold collection takes a third of a large render.
-    gc.set_threshold(200_000, 20, 20)
 
 
 for _module in (render, review, adopt, compare, learn):

@@ -9,8 +9,9 @@ from jsonschema.exceptions import ValidationError
 
 from gen.diagnostics import Diagnostic, choices_hint, did_you_mean, listed, nearest, quote, rules
 from gen.field import Field
+from gen.schema.accept import Node, matches
 from gen.schema.formats import FORMATS
-from gen.schema.schema import Node, Schema, types_of
+from gen.schema.schema import Schema, types_of
 
 _TYPES = {
     "object": "a mapping",
@@ -37,13 +38,8 @@ _MOST_SUGGESTIONS = 200  # each is a search, and a file can hold a million unkno
 
 
 def _pattern(validator: Any, pattern: str, instance: Any, schema: Node) -> Iterator[ValidationError]:
-    """As everywhere but in Python, `$` does not match before a final line break."""
-    try:
-        if isinstance(instance, str) and not re.search(re.sub(r"(?<!\\)\$$", r"\\Z", pattern), instance):
-            yield ValidationError("pattern")
-    except re.error:  # syntax that only Go and the fast validator know
-        if not Schema({"pattern": pattern}).accepts(instance):
-            yield ValidationError("pattern")
+    if isinstance(instance, str) and not matches(pattern, instance):
+        yield ValidationError("pattern")
 
 
 _FORMATS = jsonschema.FormatChecker(formats=())

@@ -4,22 +4,18 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NoReturn, cast
-
-import jsonschema_rs
 
 from gen import limits
 from gen.diagnostics import Diagnostic, Origin
 from gen.field import Field
-from gen.schema.formats import FORMATS, QUANTITIES
-from gen.values import Record, Unquoted, derived, located, origin_of, plain
+from gen.schema.accept import DEFS, Definitions, Node, accepts
+from gen.schema.formats import QUANTITIES
+from gen.values import Record, Unquoted, derived, located, origin_of
 from gen.yamlio.scalars import BOOLEANS, resolve, resolve_number
 
-Node = dict[str, Any]
-
-_DEFS = "#/$defs/"
 _REFERENCE = re.compile(r'"\$ref": "#/\$defs/([^"]+)"')
 
 
@@ -35,9 +31,7 @@ def types_of(node: Node) -> list[str]:
 class Schema:
     """`definitions` gives what a `$ref` names."""
 
-    def __init__(
-        self, root: Node, definitions: Callable[[str], Node] = _undefined, release: str = ""
-    ) -> None:
+    def __init__(self, root: Node, definitions: Definitions = _undefined, release: str = "") -> None:
         self.root = root
         self.release = release  # what the root's version ranges count, such as "Kubernetes"
         self.definition = definitions
@@ -50,7 +44,7 @@ class Schema:
             if "$ref" not in node:
                 return cast(Node, node)
             own = {keyword: value for keyword, value in node.items() if keyword != "$ref"}
-            target = self.definition(node["$ref"].removeprefix(_DEFS))
+            target = self.definition(node["$ref"].removeprefix(DEFS))
             node = target | own if own else target
         raise ValueError(f"{node['$ref']} refers to itself")
 
@@ -83,15 +77,12 @@ class Schema:
         return {**self.root, "$defs": needed} if needed else self.root
 
     def verify(self) -> None:
-        """Raises ValueError unless every reference leads somewhere and the whole can be compiled."""
+        """Raises ValueError unless every reference leads somewhere."""
         try:
             for name in self.bundled.get("$defs", ()):
-                self.resolved({"$ref": _DEFS + name})
-            self.accepts(None)
+                self.resolved({"$ref": DEFS + name})
         except KeyError as error:
-            raise ValueError(f"nothing defines {_DEFS}{error.args[0]}") from None
-        except jsonschema_rs.ValidationError as error:
-            raise ValueError(f"the schema is not valid: {error.message}") from None
+            raise ValueError(f"nothing defines {DEFS}{error.args[0]}") from None
 
     def typed(self, value: Any, node: Node | None = None, *, defaults: bool = False) -> Any:
         """`value` with each scalar given the type that the schema wants, from its text as typed."""
@@ -132,22 +123,11 @@ class Schema:
         return record
 
     def check(self, field: Field) -> list[Diagnostic]:
-        if self.accepts(field.value):
+        if accepts(field.value, self.root, self.definition):
             return []
-        from gen.schema.explain import explain  # importing jsonschema costs as much as a whole render
+        from gen.schema.explain import explain  # slow to import
 
         return explain(self, field)
-
-    def accepts(self, value: Any) -> bool:
-        """The fast answer. Where it is no, jsonschema has the last word."""
-        return self._compiled.is_valid(plain(value))  # it refuses subclasses of str
-
-    @cached_property
-    def _compiled(self) -> jsonschema_rs.Draft202012Validator:
-        formats = {name: known.accepts for name, known in FORMATS.items()}
-        return jsonschema_rs.Draft202012Validator(
-            self.bundled, formats=formats, validate_formats=True, retriever=_undefined
-        )
 
 
 def _references(node: Any) -> Iterator[str]:

@@ -12,6 +12,7 @@ from gen.field import Document
 from gen.files import Budget, locate_file, read_source
 from gen.manifest import Manifest, NodeFile
 from gen.schema import Schema
+from gen.templating.built_in import BuiltInSandbox
 from gen.templating.sandbox import RunawayError, Sandbox, as_data
 from gen.templating.skeleton import Skeletons, fill_text
 from gen.templating.variables import cluster_variable, pool_variable
@@ -41,8 +42,8 @@ class Renderer:
         }
         for enabled in config.addons:
             if enabled.addon not in self._engines:
-                sandbox = Sandbox(enabled.addon.folder)
-                self._engines[enabled.addon] = sandbox, Skeletons(sandbox.lines, not enabled.addon.built_in)
+                sandbox = (BuiltInSandbox if enabled.addon.built_in else Sandbox)(enabled.addon.folder)
+                self._engines[enabled.addon] = sandbox, Skeletons(sandbox.lines)
             _Run(config, enabled, *self._engines[enabled.addon], shared, result).outputs()
         return result
 

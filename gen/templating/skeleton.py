@@ -38,9 +38,8 @@ def fill_text(output: str, values: Sequence[Any]) -> str:
 class Skeletons:
     """Parses each distinct document skeleton once. `lines` gives the origin that a line mark stands for."""
 
-    def __init__(self, lines: Sequence[Origin], with_origins: bool) -> None:
+    def __init__(self, lines: Sequence[Origin]) -> None:
         self._lines = lines
-        self._with_origins = with_origins
         self._parsed: dict[tuple[str, ...], Fill] = {}
 
     def fill(self, output: str, values: Sequence[Any]) -> Iterator[Any]:
@@ -64,87 +63,78 @@ class Skeletons:
 
         source = Source("", _MERGE.sub(rf"{_MERGE_KEY}\1", _LINE.sub("", marked)))
         tree = next(read_documents(source, Dialect.CONFIG, locate=locate), None)
-        return _Compiler(self._with_origins).compile(tree)[0]
+        return _compile(tree)[0]
 
 
-class _Compiler:
-    """Turns a parsed skeleton into a function of the holes' values."""
+def _compile(node: Any) -> tuple[Fill, list[int]]:
+    """A parsed skeleton as a function of the holes' values, and the holes that it reads."""
+    if not isinstance(node, dict | list):
+        return _scalar(node)
+    build, slots = _mapping(node) if isinstance(node, dict) else _list(node)
+    return _sharing(build, slots), slots
 
-    def __init__(self, with_origins: bool) -> None:
-        # Faults in a built-in template's own text are blamed on the config line that caused them.
-        self._with_origins = with_origins
 
-    def compile(self, node: Any) -> tuple[Fill, list[int]]:
-        """The function, and the holes that it reads."""
-        if not isinstance(node, dict | list):
-            return self._scalar(node)
-        build, slots = self._mapping(node) if isinstance(node, dict) else self._list(node)
-        return _sharing(build, slots), slots
+def _scalar(node: str | None, is_key: bool = False) -> tuple[Fill, list[int]]:
+    parts, origin, typed = _SLOT.split(node or ""), origin_of(node), isinstance(node, Unquoted)
+    slots = [int(slot) for slot in parts[1::2]]
+    if not slots:
+        value = (
+            None
+            if node is None
+            else located(resolve(str(node)) if typed and not is_key else str(node), origin)
+        )
+        return (lambda _: value), []
+    if typed and not is_key and parts[::2] == ["", ""]:
+        return itemgetter(slots[0]), slots
 
-    def _origin(self, node: Any) -> Origin | None:
-        return origin_of(node) if self._with_origins else None
+    def interpolate(values: Sequence[Any]) -> str:
+        filled = list(parts)
+        filled[1::2] = [values[slot] for slot in slots]
+        try:
+            return located(joined(filled), origin)
+        except ValueError as error:
+            raise refusal(TEMPLATE_ERROR, str(error), origin_of(node)) from None
 
-    def _scalar(self, node: str | None, is_key: bool = False) -> tuple[Fill, list[int]]:
-        parts, origin, typed = _SLOT.split(node or ""), self._origin(node), isinstance(node, Unquoted)
-        slots = [int(slot) for slot in parts[1::2]]
-        if not slots:
-            value = (
-                None
-                if node is None
-                else located(resolve(str(node)) if typed and not is_key else str(node), origin)
-            )
-            return (lambda _: value), []
-        if typed and not is_key and parts[::2] == ["", ""]:
-            return itemgetter(slots[0]), slots
+    return interpolate, slots
 
-        def interpolate(values: Sequence[Any]) -> str:
-            filled = list(parts)
-            filled[1::2] = [values[slot] for slot in slots]
-            try:
-                return located(joined(filled), origin)
-            except ValueError as error:
-                raise refusal(TEMPLATE_ERROR, str(error), origin_of(node)) from None
 
-        return interpolate, slots
+def _list(node: list[Any]) -> tuple[Fill, list[int]]:
+    items, origin = [_compile(item) for item in node], origin_of(node)
 
-    def _list(self, node: list[Any]) -> tuple[Fill, list[int]]:
-        items, origin = [self.compile(item) for item in node], self._origin(node)
+    def build(values: Sequence[Any]) -> list[Any]:
+        return located([item for fill, _ in items if (item := fill(values)) is not None], origin)
 
-        def build(values: Sequence[Any]) -> list[Any]:
-            return located([item for fill, _ in items if (item := fill(values)) is not None], origin)
+    return build, [slot for _, slots in items for slot in slots]
 
-        return build, [slot for _, slots in items for slot in slots]
 
-    def _mapping(self, node: dict[str, Any]) -> tuple[Fill, list[int]]:
-        entries: list[tuple[str | Fill | None, Fill, Origin | None]] = []
-        slots, origin = [], self._origin(node)
-        for key, value in node.items():
-            (name, key_slots), (fill, value_slots) = self._scalar(key, is_key=True), self.compile(value)
-            entries.append(
-                (None if key[:1] == _MERGE_KEY else name if key_slots else name(()), fill, origin_of(key))
-            )
-            slots += key_slots + value_slots
+def _mapping(node: dict[str, Any]) -> tuple[Fill, list[int]]:
+    entries: list[tuple[str | Fill | None, Fill, Origin | None]] = []
+    slots, origin = [], origin_of(node)
+    for key, value in node.items():
+        (name, key_slots), (fill, value_slots) = _scalar(key, is_key=True), _compile(value)
+        entries.append(
+            (None if key[:1] == _MERGE_KEY else name if key_slots else name(()), fill, origin_of(key))
+        )
+        slots += key_slots + value_slots
 
-        def build(values: Sequence[Any]) -> dict[str, Any]:
-            mapping: dict[str, Any] = {}
-            for key, fill, place in entries:
-                if (value := fill(values)) is None:
-                    continue
-                if isinstance(key, str):
-                    mapping[key] = value
-                elif key is None and isinstance(value, dict):
-                    mapping.update(value)
-                elif key is None:
-                    raise refusal(TEMPLATE_ERROR, f"<< takes a mapping, not {quote(value)}", place)
-                elif (name := text(key(values))) in mapping:
-                    raise refusal(
-                        DUPLICATE_KEY, f"the key {quote(name)} stands twice", origin_of(name) or place
-                    )
-                else:
-                    mapping[derived(name, value)] = value
-            return located(mapping, origin) if origin else mapping
+    def build(values: Sequence[Any]) -> dict[str, Any]:
+        mapping: dict[str, Any] = {}
+        for key, fill, place in entries:
+            if (value := fill(values)) is None:
+                continue
+            if isinstance(key, str):
+                mapping[key] = value
+            elif key is None and isinstance(value, dict):
+                mapping.update(value)
+            elif key is None:
+                raise refusal(TEMPLATE_ERROR, f"<< takes a mapping, not {quote(value)}", place)
+            elif (name := text(key(values))) in mapping:
+                raise refusal(DUPLICATE_KEY, f"the key {quote(name)} stands twice", origin_of(name) or place)
+            else:
+                mapping[derived(name, value)] = value
+        return located(mapping, origin) if origin else mapping
 
-        return build, slots
+    return build, slots
 
 
 def _sharing(build: Fill, slots: list[int]) -> Fill:

@@ -7,6 +7,7 @@ other types, and it is 150 times as slow. So we write the small part of YAML tha
 import json
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 from gen.yamlio.scalars import BOOLEANS, NULLS
@@ -46,43 +47,42 @@ def inline(value: Any) -> str:
     return json.dumps(value)
 
 
+_inline_key = lru_cache(maxsize=1024)(inline)
+
+
 class _Writer:
-    """Remembers the previous document's blocks: the Nodes of a pool share most of theirs."""
+    """Remembers the last entry written under each key: the Nodes of a pool share most of their values."""
 
     def __init__(self) -> None:
-        self.keys: dict[str, str] = {}
-        # Each entry holds its subtree, so that the id cannot pass to another.
-        self.blocks: dict[int, tuple[Any, str, str]] = {}
+        self.entries: dict[str, tuple[Any, str, str]] = {}
 
     def document(self, value: Any) -> str:
-        self.previous, self.blocks = self.blocks, {}
         if value and isinstance(value, dict | list):
             return self._block(value, "")
         return f"{inline(value)}\n"
 
     def _block(self, value: dict[str, Any] | list[Any], indent: str) -> str:
-        known = self.previous.get(id(value))
-        if known is None or known[1] != indent:
-            text = self._mapping(value, indent) if isinstance(value, dict) else self._list(value, indent)
-            known = value, indent, text
-        self.blocks[id(value)] = known
-        return known[2]
-
-    def _mapping(self, mapping: dict[str, Any], indent: str) -> str:
+        if isinstance(value, list):
+            return self._list(value, indent)
         lines = []
-        for key, value in mapping.items():
-            name = self.keys.get(key) or self.keys.setdefault(key, inline(key))
-            if len(name) > _LONGEST_SIMPLE_KEY:
-                name = f"? {name}\n{indent}"
-            if isinstance(value, str):
-                lines.append(f"{indent}{name}: {_string(value, indent)}\n")
-            elif value and isinstance(value, dict):
-                lines.append(f"{indent}{name}:\n{self._block(value, indent + '  ')}")
-            elif value and isinstance(value, list):
-                lines.append(f"{indent}{name}:\n{self._block(value, indent)}")
-            else:
-                lines.append(f"{indent}{name}: {inline(value)}\n")
+        for key, item in value.items():
+            last = self.entries.get(key)
+            if last is None or last[0] is not item or last[1] != indent:
+                last = self.entries[key] = item, indent, self._entry(key, item, indent)
+            lines.append(last[2])
         return "".join(lines)
+
+    def _entry(self, key: str, value: Any, indent: str) -> str:
+        name = _inline_key(key)
+        if len(name) > _LONGEST_SIMPLE_KEY:
+            name = f"? {name}\n{indent}"
+        if isinstance(value, str):
+            return f"{indent}{name}: {_string(value, indent)}\n"
+        if value and isinstance(value, dict | list):
+            return (
+                f"{indent}{name}:\n{self._block(value, indent + '  ' if isinstance(value, dict) else indent)}"
+            )
+        return f"{indent}{name}: {inline(value)}\n"
 
     def _list(self, items: list[Any], indent: str) -> str:
         lines = []

@@ -1,21 +1,20 @@
-"""Configuration documents, checked wherever they stand: in a ConfigMap, in a node's file, or alone.
-
-Each module here maps the API group and kind of its documents to their check, in `CHECKS`.
-"""
+"""Configuration documents, checked wherever they stand: in a ConfigMap, in a node's file, or alone."""
 
 import importlib
-import pkgutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 
 from gen.checks.documents.finding import Found, GroupKind, find_documents
 from gen.diagnostics import Diagnostic
 from gen.kube.versions import Version
 from gen.manifest import Manifest, NodeFile
 
-DOCUMENT_CHECKS: dict[GroupKind, Callable[[Found], Iterator[Diagnostic]]] = {
-    group_kind: check
-    for module in pkgutil.iter_modules(__path__, f"{__name__}.")
-    for group_kind, check in getattr(importlib.import_module(module.name), "CHECKS", {}).items()
+# The module whose `CHECKS` has the check for each kind of document. It is imported when one is met.
+DOCUMENT_KINDS: dict[GroupKind, str] = {
+    ("config.kwok.x-k8s.io", "KwokConfiguration"): "kwok_config",
+    ("descheduler", "DeschedulerPolicy"): "descheduler_policy",
+    ("kubelet.config.k8s.io", "KubeletConfiguration"): "kubelet",
+    ("kubeproxy.config.k8s.io", "KubeProxyConfiguration"): "kube_proxy",
+    ("kwok.x-k8s.io", "Stage"): "kwok_config",
 }
 
 
@@ -24,7 +23,8 @@ def check_documents(
 ) -> tuple[list[Found], list[Diagnostic]]:
     """The documents, and what is wrong with them."""
     problems: list[Diagnostic] = []
-    documents = list(find_documents(manifests, node_files, version, DOCUMENT_CHECKS, problems))
+    documents = list(find_documents(manifests, node_files, version, DOCUMENT_KINDS, problems))
     for found in documents:
-        problems += DOCUMENT_CHECKS[found.group_kind](found)
+        module = importlib.import_module(f"{__name__}.{DOCUMENT_KINDS[found.group_kind]}")
+        problems += module.CHECKS[found.group_kind](found)
     return documents, problems
