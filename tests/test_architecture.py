@@ -123,7 +123,7 @@ def test_imports_form_no_cycle(imports, unit):
     [
         ("yamlio", ["ruamel", "_ruamel_yaml"]),
         ("templating", ["jinja2"]),
-        ("schema", ["jsonschema", "jsonschema_rs"]),
+        ("schema", ["jsonschema"]),
         ("cli", ["click"]),
     ],
 )
