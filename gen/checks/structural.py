@@ -5,9 +5,10 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
+from gen import limits
 from gen.checks.api.values import choice, forbidden, required, unique
-from gen.diagnostics import Diagnostic
-from gen.diagnostics.rules import INVALID_VALUE, WRONG_TYPE
+from gen.diagnostics import Diagnostic, InputError
+from gen.diagnostics.rules import INVALID_VALUE, LIMIT_EXCEEDED, WRONG_TYPE
 from gen.field import Field
 from gen.schema import Node, Schema
 from gen.values import derived
@@ -136,23 +137,55 @@ def _child(node: Field, key: str) -> Field:
 
 def defaulted(value: Any, node: Field) -> Any:
     """`value` as the server validates it: without the nulls that are not nullable, and with defaults."""
-    if value is None and not node["nullable"]:
-        value = node["default"].value
-    if isinstance(value, list) and node["items"]:
-        return derived([defaulted(item, node["items"]) for item in value], value)
-    if not isinstance(value, dict) or not node.mapping:
-        return value
-    absent = {
-        key: child["default"].value
-        for key, child in node["properties"].items()
-        if key not in value and child["default"].is_set
-    }
-    result = {}
-    for key, item in (value | absent).items():
-        child = _child(node, key)
-        if (completed := defaulted(item, child)) is not None or child["nullable"] or not child.mapping:
-            result[key] = completed
-    return derived(result, value)
+    return _Defaulter().complete(value, node)
+
+
+class _Defaulter:
+    """Defaults within defaults grow like aliases of aliases, and have the same limit."""
+
+    def __init__(self) -> None:
+        self._added = 0
+        self._known: dict[int, tuple[Any, int]] = {}  # by schema: its completed default, and its nodes
+
+    def complete(self, value: Any, node: Field) -> Any:
+        if value is None and not node["nullable"]:
+            return self._default(node)
+        if isinstance(value, list) and node["items"]:
+            return derived([self.complete(item, node["items"]) for item in value], value)
+        if not isinstance(value, dict) or not node.mapping:
+            return value
+        result = {}
+        for key, item in value.items():
+            child = _child(node, key)
+            if (
+                (completed := self.complete(item, child)) is not None
+                or child["nullable"]
+                or not child.mapping
+            ):
+                result[key] = completed
+        for key, child in node["properties"].items():
+            if key not in value and child["default"].is_set:
+                result[key] = self._default(child)
+        return derived(result, value)
+
+    def _default(self, node: Field) -> Any:
+        default, before = node["default"], self._added
+        if default.value is None:
+            return None
+        if id(node.value) not in self._known:
+            completed = self.complete(default.value, node)
+            self._known[id(node.value)] = completed, self._added - before + _nodes(default.value)
+        completed, nodes = self._known[id(node.value)]
+        self._added = before + nodes
+        if self._added > limits.ALIAS_NODES:
+            message = f"a CRD's defaults expand past the limit of {limits.ALIAS_NODES:,} nodes"
+            raise InputError([default.report(LIMIT_EXCEEDED, message)])
+        return completed
+
+
+def _nodes(value: Any) -> int:
+    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return 1 + sum(map(_nodes, items))
 
 
 def repeated_map_keys(field: Field, node: Field) -> Iterator[Diagnostic]:

@@ -2,23 +2,35 @@
 
 import functools
 from collections.abc import Callable, Iterable, Iterator
+from operator import is_
 from pathlib import Path
 from typing import Any
 
-from jinja2 import BaseLoader, StrictUndefined, TemplateNotFound, Undefined, nodes, pass_context
+from jinja2 import (
+    BaseLoader,
+    StrictUndefined,
+    TemplateNotFound,
+    Undefined,
+    UndefinedError,
+    nodes,
+    pass_context,
+)
 from jinja2.filters import do_indent
 from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
-from jinja2.visitor import NodeTransformer
 
 from gen import functions, limits
 from gen.diagnostics import Origin, Source, did_you_mean, quote
-from gen.files import Budget, read_source
-from gen.templating.skeleton import HOLE, LINE, fill_text
+from gen.files import Budget, file_name, read_source
+from gen.templating.rewriter import Rewriter
+from gen.templating.skeleton import HOLE, fill_text
 from gen.values import Record, derived
 
 _SCALARS = (str, int, float)
 _LARGEST_NUMBER_BITS = 4096
+_STEPS_TO_LOAD = 20  # an include or an import takes about as long as so many turns of a loop
+_PADDING = {"center": 1, "ljust": 1, "rjust": 1, "zfill": 1, "expandtabs": 1, "batch": 8, "slice": 64}
+_GROWING = frozenset({*_PADDING, "replace", "join"})
 
 
 class RunawayError(Exception):
@@ -63,12 +75,12 @@ class Sandbox(ImmutableSandboxedEnvironment):
         self.sources: dict[str, Source] = {}
         self.lines: list[Origin] = []
         self.values: list[Any] = []
-        self.steps = 0
+        self.steps = self.printed = 0
         self.concat = self._capture  # type: ignore[assignment,method-assign]
         del self.globals["lipsum"], self.filters["random"]
         self.globals["range"] = self._range
         filters = {**self.filters, **functions.FILTERS, "string": functions.text, "~": _concatenate}
-        self.filters = {name: self._tracked(function) for name, function in filters.items()}
+        self.filters = {name: self._tracked(name, function) for name, function in filters.items()}
         self.filters |= {"indent": self._indent, "loop": self._counted, "hole": self._hole}
         self.tests |= functions.TESTS
 
@@ -82,20 +94,34 @@ class Sandbox(ImmutableSandboxedEnvironment):
         return "".join(chunks)
 
     def reset(self) -> None:
-        self.values, self.steps = [], 0
+        self.values, self.steps, self.printed = [], 0, 0
         for template in (self.cache or {}).values():
             template._module = None  # what an import captured has holes into the old values
 
+    def _load_template(self, name: str, globals: Any) -> Any:
+        self._spend(_STEPS_TO_LOAD)
+        return super()._load_template(name, globals)
+
     def _parse(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
         origin = self.sources[filename or ""] = Source(filename or "", source)
-        tree: nodes.Template = _Rewriter(origin, self.lines).visit(super()._parse(source, name, filename))
+        tree: nodes.Template = Rewriter(origin, self.lines).visit(super()._parse(source, name, filename))
         return tree
 
     @pass_context  # or Jinja would call this for constants while it compiles
     def _hole(self, _: Context, value: Any) -> str:
         if isinstance(value, Captured | Structure):
             return value.skeleton
-        self.values.append(value if isinstance(value, _SCALARS) else as_data(value))
+        if isinstance(value, str):
+            self.printed += len(value)
+        elif not isinstance(value, _SCALARS):
+            conversion = _Conversion()
+            value = conversion.data(value, 0)
+            self.printed += conversion.characters + conversion.nodes * 8
+        self.values.append(value)
+        if self.printed > limits.MANIFEST_BYTES:
+            raise RunawayError(
+                f"the addon prints past the limit of {limits.MANIFEST_BYTES // limits.MIB} MiB"
+            )
         if len(self.values) > limits.TEMPLATE_STEPS:
             self._spend(limits.TEMPLATE_STEPS)
         return HOLE.format(len(self.values) - 1)
@@ -139,8 +165,10 @@ class Sandbox(ImmutableSandboxedEnvironment):
         return attr not in ("origin", "skeleton") and super().is_safe_attribute(obj, attr, value)
 
     def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
-        result = super().call(context, function, *args, **kwargs)
-        result = self._charged(result, getattr(function, "__self__", None))
+        owner = getattr(function, "__self__", None)
+        if isinstance(owner, str) and function.__name__ in _GROWING:
+            self._bound(_foreseen_size(function.__name__, (owner, *args)))
+        result = self._charged(super().call(context, function, *args, **kwargs), owner)
         # Jinja prints the result of a call block without `finalize`.
         return self._hole(context, result) if "caller" in kwargs else result
 
@@ -155,25 +183,26 @@ class Sandbox(ImmutableSandboxedEnvironment):
                 raise RunawayError(f"a number grows past the limit of {_LARGEST_NUMBER_BITS} bits")
         return self._charged(super().call_binop(context, operator, left, right), left, right)
 
-    def _tracked(self, function: Callable[..., Any]) -> Callable[..., Any]:
+    def _tracked(self, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(function)
         def tracked(*args: Any, **kwargs: Any) -> Any:
+            if name in _GROWING:
+                operands = args[hasattr(function, "jinja_pass_arg") :]
+                self._bound(_foreseen_size(name, (*operands, *kwargs.values())))
             return self._charged(function(*args, **kwargs), *args)
 
         return tracked
 
     def _charged(self, result: Any, *operands: Any) -> Any:
         """Counts the work behind a result, and gives it the origin of what it was made from."""
-        size = (
-            len(result)
-            if isinstance(result, str)
-            else len(result) * 8
-            if isinstance(result, list | dict)
-            else 0
-        )
+        size = len(result) * 8 if isinstance(result, list | tuple | dict) else 0
+        size = len(result) if isinstance(result, str) else size
         self._bound(size)
         self._spend(1 + size // 256)
-        return derived(result, *operands)
+        try:
+            return derived(result, *operands)
+        except UndefinedError:  # `default` takes an undefined value, which has no origin to ask for
+            return result
 
     def _counted(self, items: Iterable[Any]) -> Iterator[Any]:
         for item in items:
@@ -199,23 +228,49 @@ def _concatenate(parts: list[Any]) -> str:
     return functions.joined(parts)
 
 
-def as_data(value: Any, depth: int = 0) -> Any:
+def _foreseen_size(name: str, operands: tuple[Any, ...]) -> int:
+    """Roughly what a filter or a method would make, for those that can make much out of little."""
+    if name in _PADDING:
+        return max((each for each in operands if isinstance(each, int)), default=0) * _PADDING[name]
+    if name in ("replace", "join"):
+        sizes = sorted(len(each) for each in operands if isinstance(each, str | list))
+        if name == "replace" and len(sizes) == len(operands) >= 3:
+            return int(operands[0].count(operands[1]) * len(operands[2]))
+        return sizes[-1] * sizes[-2] if name == "join" and len(sizes) > 1 else 0
+    return 0
+
+
+def as_data(value: Any) -> Any:
     """What a template computed, as JSON values. Unchanged subtrees stay the same objects."""
-    if value is None or isinstance(value, _SCALARS):
-        return value
-    if isinstance(value, Undefined):
-        value._fail_with_undefined_error()
-    if depth > limits.NESTING:
-        raise RunawayError(f"a value is nested deeper than the limit of {limits.NESTING} levels")
-    if isinstance(value, dict):
-        entries = {functions.text(key): as_data(item, depth + 1) for key, item in value.items()}
-        same = all(value.get(key) is item for key, item in entries.items())
-        return value if same else derived(entries, value)
-    if not isinstance(value, Iterable):
-        raise ValueError(f"a {type(value).__name__} is not data; is a call missing its ()?")
-    items = [as_data(item, depth + 1) for item in value]
-    same = isinstance(value, list) and all(new is old for new, old in zip(items, value, strict=True))
-    return value if same else derived(items, value)
+    return _Conversion().data(value, 0)
+
+
+class _Conversion:
+    """Measures a value on the way: a list that holds another twice over doubles at no cost in steps."""
+
+    nodes = characters = 0
+
+    def data(self, value: Any, depth: int) -> Any:
+        if isinstance(value, str):
+            self.characters += len(value)
+            return value
+        if value is None or isinstance(value, _SCALARS):
+            return value
+        if isinstance(value, Undefined):
+            value._fail_with_undefined_error()
+        if not isinstance(value, Iterable):
+            raise ValueError(f"a {type(value).__name__} is not data; is a call missing its ()?")
+        parts = value if isinstance(value, dict | list) else list(value)
+        self.nodes += len(parts)
+        if depth > limits.NESTING or self.nodes > limits.ALIAS_NODES:
+            limit = f"{limits.NESTING} levels or {limits.ALIAS_NODES:,} nodes"
+            raise RunawayError(f"a value grows past the limit of {limit}")
+        if isinstance(value, dict):
+            entries = {functions.text(key): self.data(item, depth + 1) for key, item in value.items()}
+            same = all(value.get(key) is item for key, item in entries.items())
+            return value if same else derived(entries, value)
+        items = [self.data(item, depth + 1) for item in parts]
+        return value if parts is value and all(map(is_, items, parts)) else derived(items, value)
 
 
 class _Folder(BaseLoader):
@@ -223,48 +278,8 @@ class _Folder(BaseLoader):
         self._folder = folder
 
     def get_source(self, environment: Any, template: str) -> tuple[str, str, None]:
-        path = self._folder / template
+        path = self._folder / file_name(template)
         if ".." in Path(template).parts or Path(template).is_absolute() or not path.is_file():
             raise TemplateNotFound(template, f"the addon's folder has no file {quote(template)}")
         source = read_source(path, Budget.for_config())
         return source.text, source.name, None
-
-
-class _Rewriter(NodeTransformer):
-    """Marks each line of a template, counts its loops, and makes `~` and block `set` give final text."""
-
-    def __init__(self, source: Source, lines: list[Origin]) -> None:
-        self._source = source
-        self._lines = lines
-
-    def _filtered(self, node: nodes.Expr | None, name: str, line: int) -> nodes.Filter:
-        return nodes.Filter(node, name, [], [], None, None, lineno=line)
-
-    def visit_TemplateData(self, node: nodes.TemplateData) -> nodes.Node:  # noqa: N802
-        *lines, rest = node.data.split("\n")
-        for offset, line in enumerate(lines):
-            lines[offset] = line + LINE.format(len(self._lines))
-            self._lines.append(Origin(self._source, node.lineno + offset))
-        node.data = "".join(lines) + rest
-        return node
-
-    def visit_For(self, node: nodes.For) -> nodes.Node:  # noqa: N802
-        self.generic_visit(node)
-        node.iter = self._filtered(node.iter, "loop", node.lineno)  # type: ignore[arg-type]
-        return node
-
-    def visit_Concat(self, node: nodes.Concat) -> nodes.Node:  # noqa: N802
-        self.generic_visit(node)
-        return self._filtered(nodes.List(node.nodes, lineno=node.lineno), "~", node.lineno)
-
-    def visit_FilterBlock(self, node: nodes.FilterBlock) -> nodes.Node:  # noqa: N802
-        self.generic_visit(node)
-        node.filter = self._filtered(
-            node.filter, "hole", node.lineno
-        )  # it, too, is printed without `finalize`
-        return node
-
-    def visit_AssignBlock(self, node: nodes.AssignBlock) -> nodes.Node:  # noqa: N802
-        self.generic_visit(node)
-        node.filter = node.filter or self._filtered(None, "text", node.lineno)
-        return node
