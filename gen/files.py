@@ -78,11 +78,16 @@ def file_name(text: str) -> str:
     return os.fsdecode(text.encode(errors="surrogateescape"))
 
 
+def typed_text(name: str) -> str:
+    """The reverse, for a file name or an argument: an ASCII locale leaves their UTF-8 as escaped bytes."""
+    return name.encode(errors="surrogateescape").decode(errors="surrogateescape")
+
+
 def _unreadable(path: Path, error: Exception, named_at: Origin | None) -> InputError:
     reason = getattr(error, "strerror", None) or str(error)
     hint = ""
     if isinstance(error, FileNotFoundError) and os.access(path.parent, os.R_OK):
-        hint = did_you_mean(path.name, (sibling.name for sibling in path.parent.glob("*")))
+        hint = did_you_mean(typed_text(path.name), (typed_text(each.name) for each in path.parent.glob("*")))
     if named_at:
         return refusal(UNREADABLE_FILE, f"cannot read {path}: {reason}", named_at, hint)
     return refusal(UNREADABLE_FILE, f"cannot read it: {reason}", Origin(Source(str(path))), hint)

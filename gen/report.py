@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from gen.diagnostics import Diagnostic, Origin, Source
+from gen.files import typed_text
 
 _COLOURS = {"error": "\x1b[1;31m", "warning": "\x1b[1;33m", "dim": "\x1b[2m"}
 _MOST_SHOWN = 1000
@@ -54,7 +55,7 @@ def _remarks(found: Diagnostic) -> list[str]:
 
 
 def _printable(text: str) -> str:
-    return _CONTROL.sub("\ufffd", text)
+    return _CONTROL.sub("\ufffd", typed_text(re.sub("[\ud800-\udc7f\udd00-\udfff]", "\ufffd", text)))
 
 
 def _excerpt(origin: Origin) -> tuple[str, str] | None:
@@ -87,7 +88,7 @@ def _near_secret(origin: Origin) -> bool:
 def _place(origin: Origin | None) -> dict[str, Any]:
     line = (origin and origin.line) or None
     return {
-        "file": origin and origin.source.name,
+        "file": origin and typed_text(origin.source.name),
         "line": line,
         "column": origin.column if origin and line else None,
     }

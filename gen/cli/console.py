@@ -1,11 +1,13 @@
 """Streams and exit codes: the result on standard output, all or nothing, and the rest on standard error."""
 
+import contextlib
+import errno
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from traceback import clear_frames
 from types import TracebackType
-from typing import Self, TypeVar
+from typing import Self, TextIO, TypeVar
 
 from gen import report
 from gen.diagnostics import Diagnostic, InputError, refusal
@@ -27,12 +29,19 @@ class Console:
         self._remarks: list[str] = []
 
     def __enter__(self) -> Self:
+        self._unraisable, sys.unraisablehook = sys.unraisablehook, self._on_unraisable
         return self
+
+    def _on_unraisable(self, event: "sys.UnraisableHookArgs") -> None:
+        """Without memory, even closing a generator fails, and Python would print a traceback for each."""
+        if event.exc_type is not MemoryError:
+            self._unraisable(event)
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
         if isinstance(error, MemoryError):
             clear_frames(traceback)  # they hold the memory
             error = refusal(LIMIT_EXCEEDED, "there is not enough memory for this input")
+        sys.unraisablehook = self._unraisable
         if isinstance(error, InputError):
             self._found += error.diagnostics
             self._remarks = []
@@ -58,41 +67,61 @@ class Console:
 
     def result(self, output: str | bytes) -> None:
         self.gate()
-        data = memoryview(output.encode(errors="surrogateescape") if isinstance(output, str) else output)
         try:
-            while data:  # a raw stream, as under `python -u`, may take only a part
-                data = data[sys.stdout.buffer.write(data) :]
-            sys.stdout.buffer.flush()
+            _write(sys.stdout, output)
         except OSError as error:
-            # Python would try to flush the rest again as it exits, and print a traceback.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             raise refusal(CANNOT_WRITE, f"standard output is incomplete: {error.strerror}") from None
 
     def progress(self, items: Sequence[_T]) -> Iterator[_T]:
         """The items, counted off on a terminal."""
-        shown = len(items) > 1 and sys.stderr.isatty()
+        shown = len(items) > 1 and _on_terminal()
         try:
             for done, item in enumerate(items, 1):
                 if shown:
-                    print(f"\r\x1b[K[{done}/{len(items)}] {item}", end="", file=sys.stderr, flush=True)
+                    _tell(f"\r\x1b[K[{done}/{len(items)}] {item}")
                 yield item
         finally:
             if shown:
-                print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+                _tell("\r\x1b[K")
 
     def _print_diagnostics(self) -> None:
         # Clusters that share a layer each read it, and each find its mistakes.
         unique = {(found.rule.id, str(found.origin), report.headline(found)): found for found in self._found}
         found = report.in_file_order(unique.values())
         if self._style == "json":
-            sys.stderr.write(report.as_json(found))
+            _tell(report.as_json(found))
         elif self._style == "github":
-            sys.stderr.write(report.as_github(found))
+            _tell(report.as_github(found))
         else:
-            sys.stderr.write(
-                report.as_text(found, colour=sys.stderr.isatty() and not os.environ.get("NO_COLOR"))
-            )
+            _tell(report.as_text(found, colour=_on_terminal() and not os.environ.get("NO_COLOR")))
 
     def _print_remark(self, text: str) -> None:
         if self._style != "json":
-            print(f"genmanifests: {text}", file=sys.stderr)
+            _tell(f"genmanifests: {text}\n")
+
+
+def _on_terminal() -> bool:
+    return sys.stderr is not None and sys.stderr.isatty()
+
+
+def _tell(text: str) -> None:
+    """A standard error that is closed or full changes neither the result nor the exit code."""
+    with contextlib.suppress(OSError):
+        _write(sys.stderr, text)
+
+
+def _write(stream: TextIO | None, output: str | bytes) -> None:
+    """Text goes out as UTF-8 in any locale."""
+    data = memoryview(output.encode(errors="surrogateescape") if isinstance(output, str) else output)
+    if not data:
+        return
+    if stream is None:
+        raise OSError(errno.EBADF, "it is closed")
+    try:
+        while data:  # a raw stream, as under `python -u`, may take only a part
+            data = data[stream.buffer.write(data) :]
+        stream.buffer.flush()
+    except OSError:
+        # Python would try to flush the rest again as it exits, and print a traceback.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        raise

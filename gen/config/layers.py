@@ -56,7 +56,7 @@ def layer_files(source: Source) -> list[str]:
 
 
 def _read_layer(source: Source) -> Layer:
-    documents = [document for document in read_documents(source, Dialect.CONFIG) if document != ""]
+    documents = list(read_documents(source, Dialect.CONFIG))
     if len(documents) > 1:
         hint = "a config is one YAML document; use extends to join files"
         raise refusal(YAML_SYNTAX, "a second document starts here", origin_of(documents[1]), hint)
@@ -96,7 +96,7 @@ def merge_layers(layers: Iterable[Layer]) -> Layer:
 
 
 def _settle_blanks(above: Any, below: Any) -> Any:
-    """A key with no value is an empty mapping where that fits, as for `coredns:`, and else removes like null."""
+    """A key with no value is an empty mapping where that fits, as for `coredns:`; else it is like null."""
     if not isinstance(above, dict) or not isinstance(below, dict):
         return above
     settled = {}

@@ -8,6 +8,7 @@ from gen.config.layers import Layer, merge_layers
 from gen.diagnostics import Origin, Source, refusal
 from gen.diagnostics.rules import INVALID_VALUE
 from gen.field import Field
+from gen.files import typed_text
 from gen.merge import updated
 from gen.values import Unquoted, located
 from gen.yamlio import Dialect, read_documents
@@ -33,6 +34,7 @@ def parse_path(source: Source) -> tuple[list[str | int], int]:
 
 
 def apply_override(config: Layer, text: str, option: str = "--set") -> Layer:
+    text = typed_text(text)
     source = Source(option, text)
     if re.search("[\ud800-\udfff]", text):
         raise refusal(INVALID_VALUE, "the argument is not UTF-8", Origin(source))

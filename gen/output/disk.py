@@ -34,7 +34,9 @@ def write_tree(folder: Path, tree: Tree) -> Plan:
 
 
 def _failure(error: OSError, folder: Path, hint: str) -> InputError:
-    path = str(error.filename2 or error.filename or folder).removesuffix(_TEMPORARY)
+    path = str(error.filename2 or error.filename or folder)
+    if not os.path.lexists(path):  # a temporary name is worth showing only if something is in its way
+        path = path.removesuffix(_TEMPORARY)
     reason = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
     return refusal(CANNOT_WRITE, f"{path}: {reason}", None, hint)
 
@@ -56,15 +58,16 @@ def _locked(folder: Path) -> Iterator[None]:
 
 
 def _carry_out(plan: Plan, root: Path) -> None:
-    for folder in plan.folders:
-        for leftover in folder.glob(f"*{_TEMPORARY}"):
-            leftover.unlink()
-    _replace(plan.claims)
+    for leftover in filter(os.path.lexists, map(_temporary, plan.paths)):
+        leftover.unlink()
+    # A fleet's index names a cluster before its folder is made, or a kill would leave that folder for good.
+    _replace(plan.claims[:1])
+    _replace(plan.claims[1:])
     _replace([change for change in plan.files if change.new is not None])
     for change in plan.files:
         if change.new is None:
             change.path.unlink()
-    _remove_empty(plan.folders, root)
+    _remove_empty({path.parent for path in plan.paths}, root)
     for change in plan.indexes:
         if change.new is None:
             change.path.unlink()
@@ -73,15 +76,18 @@ def _carry_out(plan: Plan, root: Path) -> None:
             _replace([change])
 
 
+def _temporary(path: Path) -> Path:
+    return path.with_name(path.name + _TEMPORARY)
+
+
 def _replace(changes: list[Change]) -> None:
     """All are written before any is put in place, so a full disk leaves the old files as they were."""
     staged: dict[Path, Path] = {}
     try:
         for path, old, new in changes:
             path.parent.mkdir(parents=True, exist_ok=True)
-            temporary = staged[path] = path.with_name(path.name + _TEMPORARY)
-            with temporary.open("xb") as stream:
-                stream.write(new or b"")
+            temporary = staged[path] = _temporary(path)
+            _create(temporary, new or b"")
             if old is not None:
                 temporary.chmod(path.stat().st_mode)
         for path, temporary in staged.items():
@@ -89,6 +95,15 @@ def _replace(changes: list[Change]) -> None:
     finally:
         for temporary in staged.values():
             temporary.unlink(missing_ok=True)
+
+
+def _create(path: Path, content: bytes) -> None:
+    try:
+        with path.open("xb") as stream:
+            stream.write(content)
+    except OSError as error:
+        error.filename = path  # a failed write names no file
+        raise
 
 
 def _remove_empty(folders: set[Path], root: Path) -> None:

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from gen.config import Config
 from gen.diagnostics import InputError, Note, Origin, quote
 from gen.diagnostics.rules import DUPLICATE_ENTRY, INVALID_NAME
+from gen.files import typed_text
+from gen.output.index import can_own
 from gen.output.tree import Tree
 from gen.values import origin_of
 
@@ -15,19 +17,19 @@ def fleet_tree(clusters: Iterable[tuple[Config, Tree]]) -> Tree:
     seen: dict[str, Origin] = {}  # without case, as on the disks of macOS and Windows
     problems, unusable = [], []
     for config, tree in clusters:
-        name = config.field["cluster"]["name"]
-        if (first := seen.get(config.name.casefold())) is not None:
-            message = f"{config.source.name} is the second cluster named {quote(config.name)}"
+        name, folder = config.field["cluster"]["name"], typed_text(config.name)
+        if (first := seen.get(folder.casefold())) is not None:
+            message = f"{config.source.name} is the second cluster named {quote(folder)}"
             found = name.report(
                 DUPLICATE_ENTRY, message, "give each its own cluster.name", Note(first, "the first")
             )
             problems.append(found._replace(origin=origin_of(name.value) or Origin(config.source)))
-        elif config.name.startswith(".") or "\\" in config.name or not config.name.isprintable():
+        elif not (folder.isprintable() and can_own("cluster", folder)):
             unusable.append(
                 name.report(INVALID_NAME, f"{name.quoted} cannot name a folder", "set cluster.name")
             )
-        seen.setdefault(config.name.casefold(), Origin(config.source))
-        trees[config.name] = tree
+        seen.setdefault(folder.casefold(), Origin(config.source))
+        trees[folder] = tree
     if problems or (unusable and len(trees) > 1):
         raise InputError(problems + unusable)
     return Tree(clusters=trees) if len(trees) > 1 else trees.popitem()[1]

@@ -19,7 +19,18 @@ _PART = r"(?!\.\.?(?:/|\Z))[^/\\\x00-\x1f]+"
 _OWNABLE = {
     "file": re.compile(rf"kustomization\.yaml|manifests/{_PART}\.yaml|nodes/{_PART}(?:/{_PART})+"),
     "cluster": re.compile(rf"(?!\.){_PART}"),
+    "sha256": re.compile("[0-9a-f]{64}"),
 }
+
+
+def can_own(kind: str, entry: str) -> bool:
+    return kind in _OWNABLE and _OWNABLE[kind].fullmatch(entry) is not None
+
+
+def digest(content: bytes) -> str:
+    import hashlib  # only a file without our header needs it
+
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
 
 
 class Index(NamedTuple):
@@ -27,15 +38,21 @@ class Index(NamedTuple):
 
     files: frozenset[str] = frozenset()
     clusters: frozenset[str] = frozenset()
+    digests: frozenset[str] = frozenset()  # of the files that lack our header, as a user's addon may write
 
     def union(self, other: "Index") -> "Index":
-        return Index(self.files | other.files, self.clusters | other.clusters)
+        return Index(self.files | other.files, self.clusters | other.clusters, self.digests | other.digests)
 
     def text(self) -> str:
         lines = [f"{HEADER}: what it owns in this folder. Commit this file with the rest.", _FORMAT]
         lines += [f"cluster {name}" for name in sorted(self.clusters)]
         lines += [f"file {path}" for path in sorted(self.files)]
+        lines += [f"sha256 {each}" for each in sorted(self.digests)]
         return "\n".join(lines) + "\n"
+
+    def vouches_for(self, content: bytes) -> bool:
+        """Whether we wrote this. A name in the index is no proof, as anyone may have added it."""
+        return HEADER.encode() in content or digest(content) in self.digests
 
 
 def parse_index(source: Source) -> Index:
@@ -55,8 +72,8 @@ def parse_index(source: Source) -> Index:
         )
     for number, line in lines[1:]:
         kind, _, path = line.partition(" ")
-        if kind not in _OWNABLE or not _OWNABLE[kind].fullmatch(path):
+        if not can_own(kind, path):
             message = f"{quote(line)} names nothing that genmanifests can own"
             raise refusal(DAMAGED_INDEX, message, Origin(source, number, 1, len(line)), hint)
         entries[kind].add(path)
-    return Index(frozenset(entries["file"]), frozenset(entries["cluster"]))
+    return Index(frozenset(entries["file"]), frozenset(entries["cluster"]), frozenset(entries["sha256"]))

@@ -55,11 +55,11 @@ class Plan(NamedTuple):
     claims: list[Change]  # indexes that list the old files and the new
     files: list[Change]
     indexes: list[Change]
-    folders: set[Path]  # where a killed run may have left a temporary file
+    paths: list[Path]  # all that is or was ours: a killed run may have left a temporary file beside each
 
 
 def plan_tree(folder: Path, tree: Tree) -> Plan:
-    plan = Plan([], [], [], set())
+    plan = Plan([], [], [], [])
     problems: list[Diagnostic] = []
     _plan_folder(folder, Path(), tree, plan, problems)
     if problems:
@@ -73,21 +73,19 @@ def _plan_folder(root: Path, below: Path, tree: Tree | None, plan: Plan, problem
     old_index = _read(root, below / index.NAME, problems)
     owned = Index() if old_index is None else parse_index(read_source(index_path, Budget.for_config()))
     files, clusters = tree or Tree()
-    wanted = Index(frozenset(files), frozenset(clusters))
-    plan.folders.add(index_path.parent)
+    digests = frozenset(index.digest(text.encode()) for text in files.values() if HEADER not in text)
+    wanted = Index(frozenset(files), frozenset(clusters), digests)
+    plan.paths.append(index_path)
     if (claimed := owned.union(wanted)) != owned:
         plan.claims.append(Change(index_path, old_index, claimed.text().encode()))
     for name in sorted(claimed.files):
-        path, old = root / below / name, _read(root, below / name, problems)
+        relative = below / file_name(name)
+        path, old = root / relative, _read(root, relative, problems)
         new = files[name].encode() if name in files else None
-        plan.folders.add(path.parent)
+        plan.paths.append(path)
         if _same(old, new):
             continue
-        # Nothing proves a node file ours but the index. Other files must also have our header to be deleted.
-        is_ours = name in owned.files and (
-            new is not None or name.startswith("nodes/") or HEADER.encode() in (old or b"")
-        )
-        if old is not None and not is_ours:
+        if old is not None and not (name in owned.files and (new is not None or owned.vouches_for(old))):
             problems.append(
                 _foreign(path, "genmanifests did not write this file, and will not replace or delete it")
             )

@@ -51,7 +51,11 @@ def read_documents(
             raise InputError(reader.repeats)
         if warnings is not None:
             warnings += reader.repeats
-        yield from (document for document in documents if document is not None)
+        yield from (document for document in documents if not _is_empty(document))
+
+
+def _is_empty(document: Any) -> bool:
+    return document is None or (isinstance(document, Unquoted) and not document)
 
 
 class _Extent(NamedTuple):
