@@ -22,6 +22,8 @@ from gen.yamlio.scalars import NOT_FINITE, NULLS, resolve
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _TAG = "tag:yaml.org,2002:"
 _MERGE = "<<"
+_NODES_BETWEEN_PROBES = 16_384
+_HEADROOM = 48 * limits.MIB
 
 
 class Dialect(enum.Enum):
@@ -73,7 +75,7 @@ class _Reader:
         self.dialect = dialect
         self.locate_in_source = locate
         self.origins = origins
-        self.first_line = 0
+        self.first_line = self.nodes_read = 0
         self.expanded_nodes = self.expanded_characters = 0
 
     def locate(self, line: int, column: int, length: int) -> Origin | None:
@@ -107,6 +109,10 @@ class _Reader:
 
     def _content(self, event: Any, depth: int) -> Any:
         self.nodes += 1
+        self.nodes_read += 1
+        if not self.nodes_read % _NODES_BETWEEN_PROBES:
+            # Raises MemoryError while there is room to handle it: with none, Python can hang.
+            bytes(_HEADROOM)
         if type(event) is ev.ScalarEvent:
             return self._scalar(event)
         self._reach(depth + 1, event)
