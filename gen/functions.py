@@ -68,7 +68,7 @@ def merged(*layers: Any) -> Any:
 
 
 def values_at(tree: Any, path: str) -> list[Any]:
-    """What stands at a dotted path, where * is each item of a list. Any other shape on the way gives nothing."""
+    """What stands at a dotted path, where * is each item of a list. Other shapes give nothing."""
     fields = [Field(tree)]
     for step in path.split("."):
         fields = [

@@ -10,6 +10,7 @@ from gen.kube.workloads import POD_PATHS
 
 POOL_LABEL = "genmanifests/pool"
 FAKE_LABEL = "genmanifests/fake"
+LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 
 
 class Identity(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from gen.values import derived
+from gen.values import derived, origin_of
 
 
 def merge(base: Any, over: Any) -> Any:
@@ -11,8 +11,12 @@ def merge(base: Any, over: Any) -> Any:
     if not isinstance(over, dict):
         return over
     below = base if isinstance(base, dict) else {}
-    later_keys = {key: key for key in over}  # the key, too, is blamed on the layer that wrote it last
-    merged = {later_keys.get(key, key): value for key, value in below.items()}
+    # A key is blamed on the layer that wrote it last, but a mapping's on the one that brought it in.
+    later = {key: key for key in over}
+    merged = {
+        key if isinstance(over.get(key), dict) and origin_of(key) else later.get(key, key): value
+        for key, value in below.items()
+    }
     for key, value in over.items():
         if value is None:
             merged.pop(key, None)

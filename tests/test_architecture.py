@@ -17,8 +17,6 @@ FLOORS = [
     {"__main__", "cli", "precompile"},
 ]
 FLOOR_OF = {part: floor for floor, parts in enumerate(FLOORS) for part in parts}
-# Schema.check loads its slow half, which is written in terms of Schema, only once a value has failed.
-DEFERRED = {("gen.schema.schema", "gen.schema.explain")}
 
 CLOCK = ("time", "datetime.datetime.now", "datetime.datetime.utcnow", "datetime.datetime.today")
 CLOCK += ("datetime.date.today", "zoneinfo")
@@ -113,7 +111,7 @@ def test_no_import_goes_up_a_floor(imports):
 def test_imports_form_no_cycle(imports, unit):
     graph = {unit(module): set() for module in imports}
     for module, others in imports.items():
-        graph[unit(module)] |= {unit(other) for other in others if (module, other) not in DEFERRED}
+        graph[unit(module)] |= {unit(other) for other in others}
         graph[unit(module)].discard(unit(module))
     assert set(TopologicalSorter(graph).static_order()) == set(graph)  # its CycleError names the cycle
 

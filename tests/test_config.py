@@ -137,7 +137,8 @@ def test_strict_fails_on_a_warning_and_a_waiver_lifts_it(gm):
 
 def own_entries(entry):
     for child in entry.children():
-        if "null" not in child.node.get("type", ()) or entry.path.count(".") < 2:  # the rest is upstream's format
+        # Deeper down, what takes null is one of upstream's formats.
+        if "null" not in child.node.get("type", ()) or entry.path.count(".") < 2:
             yield child
             yield from own_entries(child)
 

@@ -12,12 +12,12 @@ from gen.checks.api.scope import Scope
 from gen.checks.api.unchecked import softened
 from gen.checks.custom_resources import CRD, CustomKind, check_definition, served_versions
 from gen.checks.documents import DOCUMENT_KINDS
-from gen.diagnostics import Diagnostic, did_you_mean, listed, quote
+from gen.diagnostics import Diagnostic, did_you_mean, listed, quote, span
 from gen.diagnostics.rules import REQUIRED_FIELD, error, fatal, warning
 from gen.field import Field
 from gen.kube.names import dns_subdomain_problem, path_segment_problem
 from gen.kube.versions import Version
-from gen.manifest import Manifest
+from gen.manifest import LAST_APPLIED, Manifest
 
 UNSERVED_KIND = fatal(
     "unserved-kind", "No API server of the target version serves this kind in this API version."
@@ -34,7 +34,6 @@ TOO_LARGE_TO_APPLY = error(
     "Waive this if you apply on the server side or with Helm.",
 )
 
-_LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
@@ -128,10 +127,10 @@ class _Checker:
 def _applied_size(manifest: Manifest) -> int:
     """The annotations' bytes once kubectl has added its copy of the object, as Go writes JSON."""
     annotations = manifest.field["metadata"]["annotations"]
-    own = {key: value.text for key, value in annotations.items() if key != _LAST_APPLIED}
+    own = {key: value.text for key, value in annotations.items() if key != LAST_APPLIED}
     copy = _encode({**manifest.body, "metadata": {**manifest.field["metadata"].mapping, "annotations": own}})
     escapes = 5 * sum(map(copy.count, "<>&"))
-    return escapes + sum(map(byte_length, (_LAST_APPLIED, copy, "\n", *own, *own.values())))
+    return escapes + sum(map(byte_length, (LAST_APPLIED, copy, "\n", *own, *own.values())))
 
 
 def _size(manifest: Manifest) -> Iterator[Diagnostic]:
@@ -167,9 +166,6 @@ def _unknown_kind(manifest: Manifest, kind: Kind | None, catalog: Catalog) -> It
 def _wrong_version(api_version: Field, name: str, kind: Kind | None, served: list[Kind]) -> Diagnostic:
     message = f"{api_version.text} has no {name}"
     if kind:
-        span = " ".join(
-            filter(None, [kind.since and f"from {kind.since}", kind.until and f"up to {kind.until}"])
-        )
-        message = f"{name} is served in {kind.api_version} only {span}"
+        message = f"{name} is served in {kind.api_version} only {span(kind.since, kind.until)}"
     hint = f"use {listed((each.api_version for each in served), 'or')}" if served else ""
     return api_version.report(UNSERVED_KIND, message, hint)

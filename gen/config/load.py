@@ -69,7 +69,7 @@ def target_version(field: Field) -> Version:
             [field.report(INVALID_VALUE, f"{field.quoted} is not a version", str(error))]
         ) from None
     if version.major != 1 or version < oldest_version():
-        message = f"{version} is not supported: releases of Kubernetes 1 from {oldest_version().series} are"
+        message = f"{version} is not supported: use Kubernetes {oldest_version().series} or a later 1.x"
         raise InputError([field.report(NEEDS_VERSION, message)])
     return version
 

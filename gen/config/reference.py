@@ -9,7 +9,7 @@ from gen.catalog import catalog_for
 from gen.config.load import settings_schema
 from gen.diagnostics import choices_hint, listed, quote
 from gen.schema import Node, Schema
-from gen.schema.schema import types_of
+from gen.schema.graph import types_of
 
 _TYPE_NAMES = {"object": "map", "array": "list"}
 ANY_NAME = "<name>"

@@ -3,7 +3,7 @@
 from gen.diagnostics.diagnostic import Diagnostic, InputError, Note, refusal
 from gen.diagnostics.origin import Origin, Source
 from gen.diagnostics.rules import Rule
-from gen.diagnostics.wording import choices_hint, counted, did_you_mean, listed, nearest, quote
+from gen.diagnostics.wording import choices_hint, counted, did_you_mean, listed, nearest, quote, span
 
 __all__ = [
     "Diagnostic",
@@ -19,4 +19,5 @@ __all__ = [
     "nearest",
     "quote",
     "refusal",
+    "span",
 ]

@@ -28,6 +28,11 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def span(since: str | None, until: str | None) -> str:
+    """A range of releases, either end of which may be open."""
+    return " ".join(filter(None, [since and f"from {since}", until and f"up to {until}"]))
+
+
 def nearest(word: str, choices: Iterable[str], cutoff: float = 0.7) -> str | None:
     """The choice that `word` is most likely a slip for."""
     import difflib  # only a mistake needs it

@@ -9,10 +9,8 @@ from gen.diff.defaults import defaults_of
 from gen.diff.model import NODE, SECRET
 from gen.field import Field
 from gen.kube.quantities import parse_quantity
-from gen.manifest import Manifest
+from gen.manifest import LAST_APPLIED, Manifest
 from gen.schema import Node
-
-LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 
 _METADATA = ("labels", "annotations", "finalizers", "ownerReferences")
 _BOOKKEEPING = frozenset(

@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from gen.diff.canonical import LAST_APPLIED
 from gen.diff.model import NODE
 from gen.field import Field
 from gen.finish import BUILT_IN_NAMESPACES
 from gen.kube.names import is_native_resource
 from gen.kube.priorities import SYSTEM_PRIORITIES
 from gen.kube.taints import UNINITIALIZED
-from gen.manifest import FAKE_LABEL, Manifest
+from gen.manifest import FAKE_LABEL, LAST_APPLIED, Manifest
 
 _Path = tuple[str, ...]
 

@@ -23,6 +23,13 @@ def parse_quantity(value: str | float) -> int:
     return -billionths if sign == "-" else billionths
 
 
+def parse_amount(text: str) -> int:
+    """A quantity of something that a node has or a pod needs."""
+    if (amount := parse_quantity(text)) < 0:
+        raise ValueError("it is negative")
+    return amount
+
+
 def _advice(text: str) -> str:
     if near := re.fullmatch(r"([0-9.]+) ?([kmgtp])i?b?", text, re.IGNORECASE):
         return f"write {near[1]}{near[2].upper()}i"

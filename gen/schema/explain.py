@@ -7,11 +7,11 @@ from typing import Any
 import jsonschema
 from jsonschema.exceptions import ValidationError
 
-from gen.diagnostics import Diagnostic, choices_hint, did_you_mean, listed, nearest, quote, rules
+from gen.diagnostics import Diagnostic, choices_hint, did_you_mean, listed, nearest, quote, rules, span
 from gen.field import Field
 from gen.schema.accept import Node, matches
 from gen.schema.formats import FORMATS
-from gen.schema.schema import Schema, types_of
+from gen.schema.graph import SchemaGraph, types_of
 
 _TYPES = {
     "object": "a mapping",
@@ -48,7 +48,7 @@ for _name, _format in FORMATS.items():
 _Validator = jsonschema.validators.extend(jsonschema.Draft202012Validator, {"pattern": _pattern})  # type: ignore[no-untyped-call]
 
 
-def explain(schema: Schema, root: Field) -> list[Diagnostic]:
+def explain(schema: SchemaGraph, root: Field) -> list[Diagnostic]:
     errors = _Validator(schema.bundled, format_checker=_FORMATS).iter_errors(root.value)
     explainer = _Explainer(schema, root)
     found: dict[tuple[str, str], Diagnostic] = {}
@@ -74,7 +74,7 @@ def schema_problems(schema: Field) -> list[Diagnostic]:
 
 
 class _Explainer:
-    def __init__(self, schema: Schema, root: Field) -> None:
+    def __init__(self, schema: SchemaGraph, root: Field) -> None:
         self.schema = schema
         self.root = root
         self.suggestions = 0
@@ -121,9 +121,10 @@ class _Explainer:
                 continue
             key = Field(name, field, name)
             if name in node.get("x-absent", ()):
-                since, until = node["x-absent"][name]
-                span = " ".join(filter(None, [since and f"from {since}", until and f"up to {until}"]))
-                message = f"{quote(name)} exists only in {self.schema.release or 'releases'} {span}"
+                message = (
+                    f"{quote(name)} exists only in {self.schema.release or 'releases'} "
+                    f"{span(*node['x-absent'][name])}"
+                )
                 yield key.report(rules.NEEDS_VERSION, message)
             else:
                 self.suggestions += 1

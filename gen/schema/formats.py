@@ -13,7 +13,7 @@ from gen.kube.durations import parse_duration
 from gen.kube.go_templates import check_go_template
 from gen.kube.images import parse_image, repository_problem
 from gen.kube.networks import parse_cidr, parse_cidrs, parse_endpoint, parse_ip
-from gen.kube.quantities import is_whole, parse_quantity
+from gen.kube.quantities import is_whole, parse_amount, parse_quantity
 from gen.kube.selectors import parse_selector
 from gen.kube.taints import parse_taint
 from gen.kube.versions import parse_version
@@ -39,14 +39,8 @@ def _parsed_by(parse: Callable[[str], object]) -> Callable[[str], str | None]:
     return problem
 
 
-def _amount(text: str) -> int:
-    if (amount := parse_quantity(text)) < 0:
-        raise ValueError("it is negative")
-    return amount
-
-
 def _whole_amount(text: str) -> None:
-    if not is_whole(_amount(text)):
+    if not is_whole(parse_amount(text)):
         raise ValueError("extended resources are counted in whole units")
 
 
@@ -82,7 +76,7 @@ def _flag_name(text: str) -> str | None:
 
 FORMATS = {
     "absolute-path": Format("an absolute path", _absolute_path),
-    "amount": Format("a quantity", _parsed_by(_amount)),
+    "amount": Format("a quantity", _parsed_by(parse_amount)),
     "byte": Format("base64", _parsed_by(_base64)),
     "cidr": Format("a CIDR", _parsed_by(parse_cidr)),
     "cidrs": Format("a CIDR", _parsed_by(parse_cidrs)),

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from gen.checks.cluster import dns, scheduling, subnets
 from gen.checks.cluster.references import check_references
-from gen.checks.documents.finding import Found
+from gen.checks.documents.discovery import Found
 from gen.checks.kubelet_flags import check_kubelet_flags
 from gen.checks.pools import check_pools
 from gen.checks.versions import check_version

@@ -7,6 +7,7 @@ from gen.checks.api.pod import UNDEFINED_PORT
 from gen.diagnostics import Diagnostic, did_you_mean, quote
 from gen.diagnostics.rules import error, warning
 from gen.field import Field
+from gen.kube.priorities import SYSTEM_PRIORITIES
 from gen.kube.workloads import containers, data_references
 from gen.manifest import Identity, Manifest
 
@@ -34,8 +35,7 @@ _BUILT_IN = {
     ("ConfigMap", "kube-root-ca.crt"),
     ("ConfigMap", "extension-apiserver-authentication"),
     ("Role", "extension-apiserver-authentication-reader"),
-    ("PriorityClass", "system-cluster-critical"),
-    ("PriorityClass", "system-node-critical"),
+    *(("PriorityClass", name) for name in SYSTEM_PRIORITIES),
 }
 _MOST_CANDIDATES = 200  # for a suggestion, which is a search
 

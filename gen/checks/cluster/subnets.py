@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from gen.checks.documents.finding import Found
+from gen.checks.documents.discovery import Found
 from gen.config import Config
 from gen.diagnostics import Diagnostic, Note
 from gen.diagnostics.rules import INVALID_VALUE, error, warning

@@ -3,7 +3,7 @@
 import importlib
 from collections.abc import Sequence
 
-from gen.checks.documents.finding import Found, GroupKind, find_documents
+from gen.checks.documents.discovery import Found, GroupKind, find_documents
 from gen.diagnostics import Diagnostic
 from gen.kube.versions import Version
 from gen.manifest import Manifest, NodeFile

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from gen.catalog import catalog_for
+from gen.checks.documents.discovery import Found
 from gen.checks.documents.feature_gates import check_gates, is_off
-from gen.checks.documents.finding import Found
 from gen.checks.documents.settings import (
     ValueCheck,
     between,

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gen.catalog import catalog_for
+from gen.checks.documents.discovery import Found
 from gen.checks.documents.feature_gates import is_off
-from gen.checks.documents.finding import Found
 from gen.checks.documents.kubelet_values import value_checks
 from gen.checks.documents.settings import check_settings, seconds, setting
 from gen.diagnostics import Diagnostic

@@ -20,7 +20,7 @@ from gen.field import Field
 from gen.kube.durations import parse_duration
 from gen.kube.names import label_key_problem, label_value_problem
 from gen.kube.networks import parse_ip
-from gen.kube.quantities import parse_quantity
+from gen.kube.quantities import parse_amount, parse_quantity
 from gen.kube.taints import EFFECTS
 from gen.kube.versions import Version
 
@@ -95,7 +95,7 @@ def _resources(version: Version) -> dict[str, ValueCheck]:
     newer = ("containerfs.available", "containerfs.inodesFree") if version.since("1.29") else ()
     signal = one_of("an eviction signal", *_SIGNALS, *newer)
     thresholds = entries(signal, parsed("a threshold", _parse_threshold))
-    amount = parsed("a quantity", _parse_amount)
+    amount = parsed("a quantity", parse_amount)
     reserved = entries(one_of("a resource to reserve", "cpu", "memory", "ephemeral-storage", "pid"), amount)
     return {
         "containerLogMaxSize": parsed("a quantity", parse_quantity),
@@ -110,15 +110,9 @@ def _resources(version: Version) -> dict[str, ValueCheck]:
     }
 
 
-def _parse_amount(text: str) -> int:
-    if (amount := parse_quantity(text)) < 0:
-        raise ValueError("it is negative")
-    return amount
-
-
 def _parse_share_or_amount(text: str) -> None:
     if not text.endswith("%"):
-        _parse_amount(text)
+        parse_amount(text)
     elif not re.fullmatch(r"\+?([0-9]+\.?[0-9]*|\.[0-9]+)%", text) or float(text[:-1]) > 100:
         raise ValueError("write a percentage from 0% to 100%, or a quantity like 500Mi")
 

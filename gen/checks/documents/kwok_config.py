@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gen.catalog import document_schema
-from gen.checks.documents.finding import Found
+from gen.checks.documents.discovery import Found
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import (
     CONFLICTING_FIELDS,

@@ -6,7 +6,7 @@ from gen.catalog import document_schema
 from gen.checks.documents.descheduler_policy.metrics import check_providers
 from gen.checks.documents.descheduler_policy.plugins import EVICTS_NOTHING, KIND
 from gen.checks.documents.descheduler_policy.profiles import check_profiles
-from gen.checks.documents.finding import Found
+from gen.checks.documents.discovery import Found
 from gen.diagnostics import Diagnostic
 
 # On the pods that read a policy: the plugins, with commas between, that their image adds to upstream's.
