@@ -15,7 +15,7 @@ from gen.kube.names import dns_label_problem
 from gen.precompiled import shipped_yaml
 from gen.schema import Node, Schema, for_version
 from gen.values import origin_of, plain
-from gen.yamlio import Dialect, read_documents
+from gen.yamlio import read_only_document
 
 _DESCRIPTOR = "addon.yaml"
 
@@ -119,7 +119,7 @@ def _users(folder: Path, named_at: Origin | None) -> Addon:
         raise refusal(INVALID_NAME, f"the folder {folder} cannot name an addon: {problem}", named_at)
     source = read_source(folder / _DESCRIPTOR, Budget.for_config())
     schema = Schema(for_version(written("addon"), None))
-    typed = schema.typed(next(read_documents(source, Dialect.CONFIG), {}), defaults=True)
+    typed = schema.typed(read_only_document(source), defaults=True)
     spec = Document(typed, fallback=Origin(source, 1))
     if problems := schema.check(spec) or (spec["options"] and schema_problems(spec["options"])):
         raise InputError(problems)

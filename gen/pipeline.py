@@ -15,7 +15,6 @@ from gen.findings import Findings
 from gen.finish import finish_workloads, with_namespaces
 from gen.manifest import Manifest, NodeFile
 from gen.output.order import ordered
-from gen.patches import apply_patches
 from gen.rulebook import check_waivers
 from gen.templating import Renderer
 
@@ -59,11 +58,14 @@ class Pipeline:
         manifests, node_files, reported = self._renderer.render(config)
         findings.stage(reported)
 
-        rendered = with_namespaces(manifests)
-        manifests, problems = apply_patches(rendered, config.field["patches"], config.catalog)
-        findings.stage(problems)
-        if config.settings["patches"]:  # one may have moved an object, or removed a Namespace on purpose
-            manifests = with_namespaces(manifests, but_for=rendered)
+        manifests = with_namespaces(manifests)
+        if config.settings["patches"]:
+            from gen.patches import apply_patches
+
+            patched, problems = apply_patches(manifests, config.field["patches"], config.catalog)
+            findings.stage(problems)
+            # One may have moved an object, or removed a Namespace on purpose.
+            manifests = with_namespaces(patched, but_for=manifests)
         manifests = finish_workloads(manifests, config)
 
         documents, problems = check_documents(manifests, node_files, config.version)

@@ -136,21 +136,48 @@ def _selector_verdicts(pod_spec: Field, nodes: Nodes) -> Iterator[Verdict]:
         yield max(map(of_term, terms), key=_fit)
 
 
-class Row(NamedTuple):
+class Row:
     """One workload against every pool."""
 
-    workload: Manifest
-    pod_spec: Field
-    verdicts: list[tuple[Nodes, Verdict]]
+    def __init__(
+        self, workload: Manifest, pod_spec: Field, pools: list[Nodes], candidates: list[Nodes]
+    ) -> None:
+        self.workload = workload
+        self.pod_spec = pod_spec
+        self._pools = pools
+        self._fits = [(nodes.pool, place(workload, pod_spec, nodes).fit) for nodes in candidates]
+
+    def verdicts(self) -> Iterator[tuple[Nodes, Verdict]]:
+        return ((nodes, place(self.workload, self.pod_spec, nodes)) for nodes in self._pools)
 
     def pools(self, least: Fit = Fit.MAYBE) -> list[Pool]:
-        return [nodes.pool for nodes, verdict in self.verdicts if verdict.fit >= least]
+        return [pool for pool, fit in self._fits if fit >= least]
 
 
 def placement(config: Config, manifests: Sequence[Manifest]) -> list[Row]:
     pools = pool_nodes(config, manifests)
-    return [
-        Row(workload, pod["spec"], [(nodes, place(workload, pod["spec"], nodes)) for nodes in pools])
-        for workload in manifests
-        if (pod := workload.pod) is not None
-    ]
+    by_label: dict[tuple[str, str], list[int]] = {}
+    for position, nodes in enumerate(pools):
+        for label in nodes.labels.items():
+            by_label.setdefault(label, []).append(position)
+
+    def candidates(pod_spec: Field) -> list[Nodes]:
+        """With a DaemonSet for each pool, trying each on all would take time in the square of the pools."""
+        terms = [_named_labels(term) for term in pod_spec.at(*REQUIRED_NODE_TERMS)]
+        if not (terms and all(terms)):
+            return pools
+        positions = {position for term in terms for label in term for position in by_label.get(label, ())}
+        return [pools[position] for position in sorted(positions)]
+
+    specs = ((workload, pod["spec"]) for workload in manifests if (pod := workload.pod) is not None)
+    return [Row(workload, spec, pools, candidates(spec)) for workload, spec in specs]
+
+
+def _named_labels(term: Field) -> list[tuple[str, str]]:
+    """Labels that only a config sets, one of which a node must have to match this term."""
+    named = (
+        each
+        for each in requirements_of(term.mapping)
+        if each.operator == "In" and not _is_well_known(each.key)
+    )
+    return next(([(each.key, value) for value in each.values] for each in named), [])

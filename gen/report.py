@@ -12,8 +12,8 @@ from gen.files import typed_text
 _COLOURS = {"error": "\x1b[1;31m", "warning": "\x1b[1;33m", "dim": "\x1b[2m"}
 _MOST_SHOWN = 1000
 _LONGEST_EXCERPT = 160
-_SECRET = re.compile(r"""\bkind["']?\s*:\s*["']?Secret\b""")
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_SECRET = r"""\bkind["']?\s*:\s*["']?Secret\b"""
+_CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]"
 
 
 def in_file_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
@@ -55,7 +55,7 @@ def _remarks(found: Diagnostic) -> list[str]:
 
 
 def _printable(text: str) -> str:
-    return _CONTROL.sub("\ufffd", typed_text(re.sub("[\ud800-\udc7f\udd00-\udfff]", "\ufffd", text)))
+    return re.sub(_CONTROL, "\ufffd", typed_text(re.sub("[\ud800-\udc7f\udd00-\udfff]", "\ufffd", text)))
 
 
 def _excerpt(origin: Origin) -> tuple[str, str] | None:
@@ -82,7 +82,7 @@ def _near_secret(origin: Origin) -> bool:
         return False
     first = next((n for n in range(origin.line - 1, 0, -1) if lines[n].startswith("---")), 0)
     last = next((n for n in range(origin.line, len(lines)) if lines[n].startswith("---")), len(lines))
-    return _SECRET.search("\n".join(lines[first:last])) is not None
+    return re.search(_SECRET, "\n".join(lines[first:last])) is not None
 
 
 def _place(origin: Origin | None) -> dict[str, Any]:

@@ -187,9 +187,7 @@ def test_a_refusal_names_the_cause_and_the_file(gm, saved, save, cause):
     assert (code, out) == (2, "")
 
 
-def test_a_key_in_the_wrong_case_is_named_as_such(gm, saved, request):
-    if saved.name == "kubeadm.yaml":
-        request.applymarker(pytest.mark.xfail(reason="import only lists the key as not carried over"))
+def test_a_key_in_the_wrong_case_is_named_as_such(gm, saved):
     keys = r"\b(addons|kubernetesVersion|profiles|outputs|namespace|networking):"
     gm.write(saved.name, re.sub(keys, lambda key: key[0].upper(), saved.text, count=1))
     assert "Upper and lower case matter" in gm(*saved.command).err
@@ -226,10 +224,7 @@ def abroad(gm):
         "render größe/zürich.yaml --set addons.mine.greeting=¡hola!",
         "render größe/zürich.yaml --set addons.mine.grüße=a",
         "config größe/b.yaml --origins",
-        pytest.param(
-            "config größe/zürich.yaml --origins",
-            marks=pytest.mark.xfail(reason="the default cluster.name keeps the file name's escaped bytes"),
-        ),
+        "config größe/zürich.yaml --origins",
         "import größe/kubeadm.yaml",
         "validate größe/manifest.yaml größe/b.yaml größe/absent.yaml --diagnostics json",
         "diff größe/zürich.yaml größe/b.yaml",

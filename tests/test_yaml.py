@@ -39,6 +39,8 @@ def test_what_is_written_reads_back(value):
         ("<<", "<<"),
         ("!!str 1", "1"),
         ("[http://x:80]", ["http://x:80"]),
+        ('[a:b, "\\uf8ff"]', ["a:b", "\uf8ff"]),
+        ('[a:b, "c:d", {"e":1, f: g:h}]', ["a:b", "c:d", {"e": 1, "f": "g:h"}]),
         (r'"\ud83d\ude00"', "\U0001f600"),
         ("{y: 1, 2: 3}", {"true": 1, "2": 3}),
     ],

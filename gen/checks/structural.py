@@ -56,17 +56,9 @@ def _python_reads(pattern: str) -> bool:
     return True
 
 
-def _compiles(pattern: str) -> bool:
-    try:
-        Schema({"pattern": str(pattern)}).verify()
-    except ValueError:
-        return False
-    return True
-
-
 def _is_broken(pattern: str) -> bool:
-    """Go has escapes and flags that neither of our engines knows."""
-    return not (_python_reads(pattern) or re.search(r"\\[QpPxz]|\(\?|\[:", pattern) or _compiles(pattern))
+    """Go has escapes and flags that Python does not."""
+    return not (_python_reads(pattern) or re.search(r"\\[QpPxz]|\(\?|\[:", pattern))
 
 
 def json_schema(node: Any, *, closed: bool) -> Node:
@@ -124,7 +116,7 @@ def _value_keywords(node: Node) -> Node:
     for bound, exclusive in (("minimum", "exclusiveMinimum"), ("maximum", "exclusiveMaximum")):
         if bound in node:
             schema[exclusive if node.get(exclusive) else bound] = node[bound]
-    if (pattern := node.get("pattern")) and _python_reads(pattern) and _compiles(pattern):
+    if (pattern := node.get("pattern")) and _python_reads(pattern):
         schema["pattern"] = pattern
     if node.get("x-kubernetes-list-type") == "set":
         schema["uniqueItems"] = True

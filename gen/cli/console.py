@@ -5,7 +5,6 @@ import errno
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from traceback import clear_frames
 from types import TracebackType
 from typing import Self, TextIO, TypeVar
 
@@ -39,7 +38,10 @@ class Console:
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
         if isinstance(error, MemoryError):
-            clear_frames(traceback)  # they hold the memory
+            while traceback:  # its frames hold the memory
+                with contextlib.suppress(RuntimeError):  # this one is still running
+                    traceback.tb_frame.clear()
+                traceback = traceback.tb_next
             error = refusal(LIMIT_EXCEEDED, "there is not enough memory for this input")
         sys.unraisablehook = self._unraisable
         if isinstance(error, InputError):

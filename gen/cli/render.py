@@ -124,7 +124,7 @@ def node_files(config: str, pool: str, output_format: str, **shared: Any) -> Non
     from gen.cli.run import Run, choose
     from gen.output.streams import cloud_config, tar_archive
 
-    if output_format == "tar" and sys.stdout.isatty():
+    if output_format == "tar" and sys.stdout and sys.stdout.isatty():
         raise click.UsageError("an archive is not for a terminal: pipe it to tar, or into a file")
     with Run(**shared) as run:
         files = run.render(config).node_files

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from gen import limits
-from gen.diagnostics import InputError, Origin, Source, quote, refusal
-from gen.diagnostics.rules import INVALID_VALUE, LIMIT_EXCEEDED, WRONG_TYPE, YAML_SYNTAX, fatal
+from gen.diagnostics import InputError, Source, quote, refusal
+from gen.diagnostics.rules import INVALID_VALUE, LIMIT_EXCEEDED, WRONG_TYPE, fatal
 from gen.field import Field
 from gen.files import Budget, locate_file, read_source
 from gen.merge import merge, updated
-from gen.values import Unquoted, derived, located, origin_of
-from gen.yamlio import Dialect, read_documents
+from gen.values import Unquoted, derived, origin_of
+from gen.yamlio import read_only_document
 
 EXTENDS_CYCLE = fatal("extends-cycle", "A config extends itself, directly or through other layers.")
 API_VERSION = "genmanifests/v1"
@@ -56,11 +56,7 @@ def layer_files(source: Source) -> list[str]:
 
 
 def _read_layer(source: Source) -> Layer:
-    documents = list(read_documents(source, Dialect.CONFIG))
-    if len(documents) > 1:
-        hint = "a config is one YAML document; use extends to join files"
-        raise refusal(YAML_SYNTAX, "a second document starts here", origin_of(documents[1]), hint)
-    layer: Any = documents[0] if documents else located({}, Origin(source, 1))
+    layer = read_only_document(source)
     if not isinstance(layer, dict):
         message = f"expected a mapping of settings, not {quote(layer)}"
         raise refusal(

@@ -15,7 +15,7 @@ from gen.config.settings import Settings
 from gen.diagnostics import Diagnostic, InputError, Origin, Source, choices_hint, quote
 from gen.diagnostics.rules import INVALID_VALUE, LIMIT_EXCEEDED, NEEDS_VERSION, UNKNOWN_FIELD
 from gen.field import Document, Field
-from gen.files import Budget
+from gen.files import Budget, typed_text
 from gen.kube.versions import Version, parse_version
 from gen.schema import Schema
 from gen.schema.formats import FORMATS
@@ -56,7 +56,7 @@ def load_config(
         raise InputError(problems)
 
     root.value["cluster"].setdefault(
-        "name", "cluster" if source.name == "<stdin>" else Path(source.name).stem
+        "name", "cluster" if source.name == "<stdin>" else typed_text(Path(source.name).stem)
     )
     return Config(source, cast(Settings, root.value), addons, known)
 

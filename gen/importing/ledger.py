@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from gen.diagnostics import Diagnostic
+from gen.diagnostics import Diagnostic, did_you_mean
 from gen.diagnostics.rules import warning
 from gen.field import Field
 from gen.importing.defaults import is_default, is_zero
@@ -61,9 +61,22 @@ class Ledger:
             names = list(dict.fromkeys(map(_name, fields)))
             if len(names) > _MOST_LISTED:
                 names[_MOST_LISTED:] = [f"and {len(names) - _MOST_LISTED:,} more"]
-            found = document.report(NOT_IMPORTED, f"{reason}: {', '.join(names)}")
+            hints = (
+                did_you_mean(each.path, [asked])
+                for each in fields[:_MOST_LISTED]
+                if (asked := self._but_for_case(each))
+            )
+            found = document.report(NOT_IMPORTED, f"{reason}: {', '.join(names)}", next(hints, ""))
             listed.append(found._replace(origin=fields[0].as_key.origin))
         return listed + self.found
+
+    def _but_for_case(self, field: Field) -> str:
+        """The setting that was looked for, if `field` is that in another case."""
+        path = field.path
+        asked = (
+            other for root, other in (*self._taken, *self._entered) if root is field.root and other != path
+        )
+        return next((other for other in asked if other.lower() == path.lower()), "")
 
 
 def _name(field: Field) -> str:

@@ -8,7 +8,7 @@ from gen.kube.versions import Version, parse_version
 
 _HOST = r"(?:[a-zA-Z0-9][a-zA-Z0-9.-]*+|\[[0-9a-fA-F:]+\])(?::[0-9]+)?"
 _PART = r"[a-z0-9]++(?:(?:[._]|__|-++)[a-z0-9]++)*+"
-_REPOSITORY = re.compile(rf"{_HOST}(?:/{_PART})*|{_PART}(?:/{_PART})*")
+_REPOSITORY = rf"{_HOST}(?:/{_PART})*|{_PART}(?:/{_PART})*"
 _IMAGE = re.compile(
     rf"((?:{_HOST}/)?{_PART}(?:/{_PART})*)(?::(\w[\w.-]{{0,127}}))?(?:@(sha256:[0-9a-f]{{64}}|sha512:[0-9a-f]{{128}}))?",
     re.ASCII,
@@ -40,7 +40,9 @@ def parse_image(text: str) -> Image:
 
 
 def repository_problem(text: str) -> str | None:
-    return None if _REPOSITORY.fullmatch(text.rstrip("/")) else "write a host and path with no scheme or tag"
+    return (
+        None if re.fullmatch(_REPOSITORY, text.rstrip("/")) else "write a host and path with no scheme or tag"
+    )
 
 
 def _qualified(name: str) -> str:

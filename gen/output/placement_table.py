@@ -14,7 +14,7 @@ def placement_as(output_format: str, rows: Sequence[Row]) -> str:
     lines = [
         (str(row.workload.identity), nodes.pool.name, _ANSWERS[verdict.fit], verdict.reason)
         for row in rows
-        for nodes, verdict in row.verdicts
+        for nodes, verdict in row.verdicts()
     ]
     if output_format == "json":
         return json.dumps([dict(zip(_COLUMNS, line, strict=True)) for line in lines], indent=2) + "\n"

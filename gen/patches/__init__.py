@@ -31,8 +31,6 @@ def apply_patches(
     manifests: Sequence[Manifest], patches: Field, catalog: Catalog
 ) -> tuple[list[Manifest], list[Diagnostic]]:
     """Patches apply in order, and find their targets by the names as rendered."""
-    if not patches:
-        return list(manifests), []
     patched: list[Manifest | None] = list(manifests)
     positions: dict[str, dict[str, list[int]]] = {}
     for position, manifest in enumerate(manifests):

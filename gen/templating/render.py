@@ -13,7 +13,8 @@ from gen.files import Budget, locate_file, read_source
 from gen.manifest import Manifest, NodeFile
 from gen.schema import Schema
 from gen.templating.built_in import BuiltInSandbox
-from gen.templating.sandbox import RunawayError, Sandbox, as_data
+from gen.templating.data import RunawayError, as_data
+from gen.templating.sandbox import Sandbox
 from gen.templating.skeleton import Skeletons, fill_text
 from gen.templating.variables import cluster_variable, pool_variable
 from gen.values import located, origin_of
@@ -135,7 +136,7 @@ class _Run:
         known = _SHARED_RULES | self.addon.rules
         if rule not in known:
             raise ValueError(f"addon.yaml has no rule {quote(rule)}. {did_you_mean(rule, known)}".strip())
-        field = Document(as_data(at), fallback=self.cause)
+        field = Document(as_data(at)[0], fallback=self.cause)
         origin = field.origin if key is None else field[key].origin
         self.result.diagnostics.append(Diagnostic(known[rule], str(message), origin, str(hint)))
 

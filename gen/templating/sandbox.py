@@ -1,8 +1,6 @@
 """Jinja, made strict, deterministic and bounded, and printing holes in place of values."""
 
-import functools
 from collections.abc import Callable, Iterable, Iterator
-from operator import is_
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +8,6 @@ from jinja2 import (
     BaseLoader,
     StrictUndefined,
     TemplateNotFound,
-    Undefined,
     UndefinedError,
     nodes,
     pass_context,
@@ -22,19 +19,15 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from gen import functions, limits
 from gen.diagnostics import Origin, Source, did_you_mean, quote
 from gen.files import Budget, file_name, read_source
+from gen.templating.data import SCALARS, RunawayError, as_data
 from gen.templating.rewriter import Rewriter
 from gen.templating.skeleton import HOLE, fill_text
 from gen.values import Record, derived
 
-_SCALARS = (str, int, float)
 _LARGEST_NUMBER_BITS = 4096
 _STEPS_TO_LOAD = 20  # an include or an import takes about as long as so many turns of a loop
 _PADDING = {"center": 1, "ljust": 1, "rjust": 1, "zfill": 1, "expandtabs": 1, "batch": 8, "slice": 64}
 _GROWING = frozenset({*_PADDING, "replace", "join"})
-
-
-class RunawayError(Exception):
-    """A template passed a limit."""
 
 
 class Captured(str):
@@ -76,6 +69,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         self.lines: list[Origin] = []
         self.values: list[Any] = []
         self.steps = self.printed = 0
+        self._measured: dict[int, tuple[Any, Any, int]] = {}
         self.concat = self._capture  # type: ignore[assignment,method-assign]
         del self.globals["lipsum"], self.filters["random"]
         self.globals["range"] = self._range
@@ -95,6 +89,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
 
     def reset(self) -> None:
         self.values, self.steps, self.printed = [], 0, 0
+        self._measured = {}
         for template in (self.cache or {}).values():
             template._module = None  # what an import captured has holes into the old values
 
@@ -113,10 +108,12 @@ class Sandbox(ImmutableSandboxedEnvironment):
             return value.skeleton
         if isinstance(value, str):
             self.printed += len(value)
-        elif not isinstance(value, _SCALARS):
-            conversion = _Conversion()
-            value = conversion.data(value, 0)
-            self.printed += conversion.characters + conversion.nodes * 8
+        elif value is not None and not isinstance(value, SCALARS):
+            # A loop prints the same subtrees again and again. Holding one keeps its id its own.
+            if id(value) not in self._measured:
+                self._measured[id(value)] = (value, *as_data(value))
+            _, value, size = self._measured[id(value)]
+            self.printed += size
         self.values.append(value)
         if self.printed > limits.MANIFEST_BYTES:
             raise RunawayError(
@@ -184,13 +181,13 @@ class Sandbox(ImmutableSandboxedEnvironment):
         return self._charged(super().call_binop(context, operator, left, right), left, right)
 
     def _tracked(self, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
-        @functools.wraps(function)
         def tracked(*args: Any, **kwargs: Any) -> Any:
             if name in _GROWING:
                 operands = args[hasattr(function, "jinja_pass_arg") :]
                 self._bound(_foreseen_size(name, (*operands, *kwargs.values())))
             return self._charged(function(*args, **kwargs), *args)
 
+        tracked.__dict__ = getattr(function, "__dict__", {})  # it tells Jinja what to pass
         return tracked
 
     def _charged(self, result: Any, *operands: Any) -> Any:
@@ -238,39 +235,6 @@ def _foreseen_size(name: str, operands: tuple[Any, ...]) -> int:
             return int(operands[0].count(operands[1]) * len(operands[2]))
         return sizes[-1] * sizes[-2] if name == "join" and len(sizes) > 1 else 0
     return 0
-
-
-def as_data(value: Any) -> Any:
-    """What a template computed, as JSON values. Unchanged subtrees stay the same objects."""
-    return _Conversion().data(value, 0)
-
-
-class _Conversion:
-    """Measures a value on the way: a list that holds another twice over doubles at no cost in steps."""
-
-    nodes = characters = 0
-
-    def data(self, value: Any, depth: int) -> Any:
-        if isinstance(value, str):
-            self.characters += len(value)
-            return value
-        if value is None or isinstance(value, _SCALARS):
-            return value
-        if isinstance(value, Undefined):
-            value._fail_with_undefined_error()
-        if not isinstance(value, Iterable):
-            raise ValueError(f"a {type(value).__name__} is not data; is a call missing its ()?")
-        parts = value if isinstance(value, dict | list) else list(value)
-        self.nodes += len(parts)
-        if depth > limits.NESTING or self.nodes > limits.ALIAS_NODES:
-            limit = f"{limits.NESTING} levels or {limits.ALIAS_NODES:,} nodes"
-            raise RunawayError(f"a value grows past the limit of {limit}")
-        if isinstance(value, dict):
-            entries = {functions.text(key): self.data(item, depth + 1) for key, item in value.items()}
-            same = all(value.get(key) is item for key, item in entries.items())
-            return value if same else derived(entries, value)
-        items = [self.data(item, depth + 1) for item in parts]
-        return value if parts is value and all(map(is_, items, parts)) else derived(items, value)
 
 
 class _Folder(BaseLoader):

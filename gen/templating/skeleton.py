@@ -53,16 +53,18 @@ class Skeletons:
 
     def _parse(self, pieces: tuple[str, ...]) -> Fill:
         marked = "".join(f"{piece}\ue000{slot}\ue001" for slot, piece in enumerate(pieces[:-1])) + pieces[-1]
-        places = [
-            self._lines[int(mark[1])] if (mark := _LINE.search(line)) else None for line in marked.split("\n")
-        ]
+        source = Source("", _MERGE.sub(rf"{_MERGE_KEY}\1", _LINE.sub("", marked)))
+        places: list[Origin] = []
+        for line in marked.split("\n") if self._lines else ():
+            # Only the last line of a template can lack its mark.
+            mark = _LINE.search(line)
+            places.append(self._lines[int(mark[1])] if mark else places[-1] if places else self._lines[-1])
 
         def locate(line: int, column: int, length: int) -> Origin | None:
-            place = next(filter(None, [*places[line : line + 3], *reversed(places[:line])]), None)
+            place = places[min(line, len(places) - 1)] if places else None
             return place and Origin(place.source, place.line, column + 1, length)
 
-        source = Source("", _MERGE.sub(rf"{_MERGE_KEY}\1", _LINE.sub("", marked)))
-        tree = next(read_documents(source, Dialect.CONFIG, locate=locate), None)
+        tree = next(read_documents(source, Dialect.CONFIG, locate=locate, origins=bool(places)), None)
         return _compile(tree)[0]
 
 
@@ -75,16 +77,13 @@ def _compile(node: Any) -> tuple[Fill, list[int]]:
 
 
 def _scalar(node: str | None, is_key: bool = False) -> tuple[Fill, list[int]]:
-    parts, origin, typed = _SLOT.split(node or ""), origin_of(node), isinstance(node, Unquoted)
-    slots = [int(slot) for slot in parts[1::2]]
-    if not slots:
-        value = (
-            None
-            if node is None
-            else located(resolve(str(node)) if typed and not is_key else str(node), origin)
-        )
+    origin, typed = origin_of(node), isinstance(node, Unquoted) and not is_key
+    if node is None or "\ue000" not in node:
+        value = None if node is None else located(resolve(str(node)) if typed else str(node), origin)
         return (lambda _: value), []
-    if typed and not is_key and parts[::2] == ["", ""]:
+    parts = _SLOT.split(node)
+    slots = [int(slot) for slot in parts[1::2]]
+    if typed and parts[::2] == ["", ""]:
         return itemgetter(slots[0]), slots
 
     def interpolate(values: Sequence[Any]) -> str:

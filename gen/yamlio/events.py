@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from _ruamel_yaml import CParser  # type: ignore[import-not-found]
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
+from ruamel.yaml.events import ScalarEvent
 
 from gen import limits
 from gen.diagnostics import InputError, Origin, refusal
@@ -16,6 +17,8 @@ from gen.diagnostics.rules import YAML_SYNTAX
 _T = TypeVar("_T")
 Locate = Callable[[int, int, int], Origin | None]  # line and column, both from 0, and length
 
+_COLON_PROBLEM = "unexpected ':'"
+_MASK = "\uf8ff"
 _SEPARATOR = re.compile(r"^---(?=\s|\Z)", re.MULTILINE)
 _NO_CONTENT = re.compile(r"(?:[ \t]*+(?:#.*+)?+\n|%.*+\n)*+\s*+(?:#.*+)?+")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -58,17 +61,34 @@ def parse(text: str, build: Callable[[Iterable[Any]], _T], locate: Locate) -> _T
             YAML_SYNTAX, message, locate(line, column, 1), "remove it, or escape it in double quotes"
         )
     try:
-        return build(iter(CParser(text.encode()).get_event, None))
+        return _build_quickly(text, build)
     except YAMLError as error:
-        # The C parser refuses some things that kubectl takes: [http://x:80], and JSON's surrogate pairs.
+        # The C parser refuses a few things that kubectl takes, such as JSON's surrogate pairs.
         # The pure one is too slow to be tried on a large text for any other fault.
         problem = getattr(error, "problem", "")
-        if len(text) > limits.MIB // 4 and "unexpected ':'" not in problem and "Unicode" not in problem:
+        if len(text) > limits.MIB // 4 and _COLON_PROBLEM not in problem and "Unicode" not in problem:
             raise _syntax_error(error, text, locate) from None
     try:
         return build(YAML(typ="safe", pure=True).parse(text))
     except (YAMLError, ValueError, OverflowError, AssertionError) as error:  # it lets bad escapes through raw
         raise _syntax_error(error, text, locate) from None
+
+
+def _build_quickly(text: str, build: Callable[[Iterable[Any]], _T]) -> _T:
+    try:
+        return build(iter(CParser(text.encode()).get_event, None))
+    except YAMLError as error:
+        if _COLON_PROBLEM not in str(error) or _MASK in text or f"{ord(_MASK):x}" in text.lower():
+            raise
+    # It takes no colon inside a word in brackets, as in [a=b:NoSchedule]. So those pass it in disguise.
+    masked = re.sub(r"""(?<=[^\s"'\]}]):(?=[^\s,\[\]{}])""", _MASK, text)
+    return build(map(_unmasked, iter(CParser(masked.encode()).get_event, None)))
+
+
+def _unmasked(event: Any) -> Any:
+    if isinstance(event, ScalarEvent):
+        event.value = event.value.replace(_MASK, ":")
+    return event
 
 
 def _syntax_error(error: Exception, text: str, locate: Locate) -> InputError:

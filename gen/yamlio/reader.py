@@ -56,6 +56,15 @@ def read_documents(
         yield from (document for document in documents if not _is_empty(document))
 
 
+def read_only_document(source: Source) -> Any:
+    """The one document of a config or an addon.yaml. An empty file is an empty mapping."""
+    first, *others = list(read_documents(source, Dialect.CONFIG)) or [located({}, Origin(source, 1))]
+    if others:
+        hint = "this file takes one YAML document: remove the ---, or use extends to join configs"
+        raise refusal(YAML_SYNTAX, "a second document starts here", origin_of(others[0]), hint)
+    return first
+
+
 def _is_empty(document: Any) -> bool:
     return document is None or (isinstance(document, Unquoted) and not document)
 

@@ -55,7 +55,7 @@ def _is_kube_proxy(row: Row) -> bool:
 
 def _check_kube_proxy(rows: Sequence[Row]) -> Iterator[Diagnostic]:
     proxies = [row for row in rows if _is_kube_proxy(row)]
-    for of_pool in zip(*(row.verdicts for row in proxies), strict=True):
+    for of_pool in zip(*(row.verdicts() for row in proxies), strict=True):
         pool, verdicts = of_pool[0][0].pool, [verdict for _, verdict in of_pool]
         if not pool.fake and all(verdict.fit in (Fit.NO, Fit.LATER) for verdict in verdicts):
             yield _without_proxy(pool, proxies[0], verdicts[0])
@@ -90,11 +90,11 @@ def _check_fit(config: Config, rows: Sequence[Row]) -> Iterator[Diagnostic]:
         return  # the config says nothing of the real nodes
     for row in rows:
         if not row.pools() and not _is_kube_proxy(row):
-            selectors = (verdict.selector for _, verdict in row.verdicts if verdict.selector is not None)
+            selectors = (verdict.selector for _, verdict in row.verdicts() if verdict.selector is not None)
             asked = next((field for field in selectors if origin_of(field.value)), row.pod_spec)
             notes = [
                 Note(origin_of(nodes.pool.name), f"{nodes.pool.name}: {verdict.reason}")
-                for nodes, verdict in row.verdicts
+                for nodes, verdict in row.verdicts()
             ]
             hint = "change its nodeSelector or tolerations, or describe the pool that it is meant for"
             yield asked.report(FITS_NOWHERE, f"no pool can run {row.workload.identity}", hint, *notes[:10])
