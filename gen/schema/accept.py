@@ -39,12 +39,16 @@ def matches(pattern: str, text: str) -> bool:
 def accepts(value: Any, node: Node | bool, definitions: Definitions) -> bool:
     if isinstance(node, bool):
         return node
-    kind = _TYPES.get(type(value)) or ("string" if isinstance(value, str) else None)
-    if kind is None or not _LEFT_TO_JSONSCHEMA.isdisjoint(node):
-        return False
-    if "$ref" in node and not accepts(value, definitions(node["$ref"].removeprefix(DEFS)), definitions):
-        return False
+    kind = _TYPES.get(type(value)) or ("string" if isinstance(value, str) else "no JSON")
     # For one type name, `in` finds a substring, and no name is a part of another.
+    if len(node) == 1 and "type" in node and kind in node["type"]:  # most fields of an API type
+        return True
+    if not _LEFT_TO_JSONSCHEMA.isdisjoint(node):
+        return False
+    if "$ref" in node:
+        fits = accepts(value, definitions(node["$ref"].removeprefix(DEFS)), definitions)
+        if not fits or len(node) == 1:
+            return fits
     wanted = node.get("type", kind)
     if kind not in wanted and not (kind == "integer" and "number" in wanted):
         return False
@@ -54,15 +58,9 @@ def accepts(value: Any, node: Node | bool, definitions: Definitions) -> bool:
         return False
     if "anyOf" in node and not any(accepts(value, branch, definitions) for branch in node["anyOf"]):
         return False
-    if kind == "string":
-        return _string(value, node)
-    if kind == "object":
-        return _object(value, node, definitions)
-    if kind == "array":
-        return _array(value, node, definitions)
-    return kind in ("boolean", "null") or bool(
-        node.get("minimum", value) <= value <= node.get("maximum", value)
-    )
+    if kind in _BY_TYPE:
+        return _BY_TYPE[kind](value, node, definitions)
+    return kind in ("boolean", "null")
 
 
 def _is_among(value: Any, choices: list[Any]) -> bool:
@@ -74,7 +72,11 @@ def _is_among(value: Any, choices: list[Any]) -> bool:
     )
 
 
-def _string(value: str, node: Node) -> bool:
+def _number(value: float, node: Node, _: Definitions) -> bool:
+    return bool(node.get("minimum", value) <= value <= node.get("maximum", value))
+
+
+def _string(value: str, node: Node, _: Definitions) -> bool:
     if "format" in node and (known := FORMATS.get(node["format"])) and not known.accepts(value):
         return False
     if "pattern" in node and not matches(node["pattern"], value):
@@ -104,3 +106,12 @@ def _array(value: list[Any], node: Node, definitions: Definitions) -> bool:
     ):
         return False
     return bool(node.get("minItems", 0) <= len(value) <= node.get("maxItems", len(value)))
+
+
+_BY_TYPE: dict[str, Callable[[Any, Node, Definitions], bool]] = {
+    "integer": _number,
+    "number": _number,
+    "string": _string,
+    "object": _object,
+    "array": _array,
+}

@@ -47,7 +47,7 @@ def inline(value: Any) -> str:
     return json.dumps(value)
 
 
-_inline_key = lru_cache(maxsize=1024)(inline)
+_inline_text = lru_cache(maxsize=4096)(inline)  # most keys and many values recur
 
 
 class _Writer:
@@ -73,7 +73,7 @@ class _Writer:
         return "".join(lines)
 
     def _entry(self, key: str, value: Any, indent: str) -> str:
-        name = _inline_key(key)
+        name = _inline_text(key)
         if len(name) > _LONGEST_SIMPLE_KEY:
             name = f"? {name}\n{indent}"
         if isinstance(value, str):
@@ -98,6 +98,6 @@ class _Writer:
 
 def _string(text: str, indent: str) -> str:
     if "\n" not in text or _NOT_LITERAL.search(text):
-        return inline(text)
+        return _inline_text(text)
     lines = (f"{indent}  {line}" if line else "" for line in text.removesuffix("\n").split("\n"))
     return "\n".join(["|" if text.endswith("\n") else "|-", *lines])

@@ -60,13 +60,13 @@ def _fleet(folder: Path, count: int) -> Command:
 
 def _works(folder: Path) -> Iterator[Work]:
     small: Command = [program("helm"), "template", HERE / "small-chart"]
-    yield Work("25 objects, cold start", [*RENDER, SMALL], [small], 15, 2.5, 60, SMALL)
+    yield Work("25 objects, cold start", [*RENDER, SMALL], [small], 31, 2.5, 60, SMALL)
     for count, pairs, most_ratio, most_mebibytes in ((5_000, 7, 0.6, 100), (50_000, 3, 0.5, 300)):
         config = _nodes(folder, count)
         helm: Command = [program("helm"), "template", HERE / "nodes-chart", "--set", f"count={count}"]
-        # Kustomize takes time in the square of the objects: minutes for 5,000.
+        # No Kustomize here: it does not finish 5,000 objects in 45 seconds.
         yield Work(f"{count:,} fake nodes", [*RENDER, config], [helm], pairs, most_ratio, most_mebibytes)
-    yield Work("100 clusters in one run", _fleet(folder, 100), [small] * 100, 3, 0.25, 150, None)
+    yield Work("100 clusters in one run", _fleet(folder, 100), [small] * 100, 5, 0.25, 150, None)
 
 
 def _fresh(command: Command, folder: Path) -> Cost:

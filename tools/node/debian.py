@@ -13,7 +13,7 @@ from tools.testbed import programs
 def unpacked(*packages: str) -> Path:
     """A folder with `packages` and all that they depend on, made the first time it is asked for."""
     digest = hashlib.sha256(" ".join(packages).encode()).hexdigest()[:12]
-    tree = programs._root() / f"debian-{digest}"
+    tree = programs.root() / f"debian-{digest}"
     tree.parent.mkdir(parents=True, exist_ok=True)
     with tree.with_suffix(".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)

@@ -51,12 +51,12 @@ def program(name: str) -> Path:
     return _install(f"{name}-{version}", f"{package}={version}") / name
 
 
-def _root() -> Path:
+def root() -> Path:
     return Path(os.environ.get("GENMANIFESTS_TESTBED") or Path(__file__).parents[2] / ".testbed").resolve()
 
 
 def _install(folder: str, *packages: str) -> Path:
-    prefix = _root() / folder
+    prefix = root() / folder
     # A conda prefix cannot be renamed into place, so a mark written last tells whole from half-finished.
     finished = prefix / ".finished"
     if finished.exists():
