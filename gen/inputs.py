@@ -21,9 +21,7 @@ _CONFIG_KEYS = ("extends", "cluster", "nodePools", "addons", "addonPaths", "chec
 
 
 def files_by_cluster(folder: Path) -> list[list[Path]]:
-    """A folder's YAML and JSON files, and its kubelet drop-ins. Each rendered tree in it is a cluster of its
-    own.
-    """
+    """A folder's YAML and JSON files and kubelet drop-ins, with those of each rendered tree apart."""
     groups: dict[Path, list[Path]] = {}
     owners = {folder: folder}
     for name, folders, files in os.walk(folder):

@@ -144,6 +144,8 @@ class Row:
     ) -> None:
         self.workload = workload
         self.pod_spec = pod_spec
+        labels = workload.field["metadata"]["labels"]
+        self.is_kube_proxy = workload.kind == "DaemonSet" and labels["k8s-app"].text == "kube-proxy"
         self._pools = pools
         self._fits = [(nodes.pool, place(workload, pod_spec, nodes).fit) for nodes in candidates]
 

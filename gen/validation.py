@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from gen.addons import Library
 from gen.catalog import catalog_for, newest_version
+from gen.checks.cluster.host_ports import check_daemon_ports
 from gen.checks.cluster.references import check_references
 from gen.checks.documents import check_documents
 from gen.checks.objects import check_objects
@@ -89,7 +90,7 @@ def _check_manifests(manifests: list[Manifest], version: Version) -> list[Diagno
     found = [*check_objects(manifests, version), *check_documents(manifests, (), version)[1]]
     # The rules between objects trust the types, and a broken object may be the one that a name refers to.
     if not any(each.is_error for each in found):
-        found += check_references(manifests, catalog_for(version))
+        found += [*check_references(manifests, catalog_for(version)), *check_daemon_ports(manifests)]
     return found
 
 

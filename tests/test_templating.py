@@ -129,3 +129,16 @@ def test_a_kind_with_no_schema_is_reported(gm, addon):
     config = addon("a: b\n")
     gm.write("addons/mine/main.j2", "{apiVersion: example.com/v1, kind: Widget, metadata: {name: a}}")
     assert gm.finding(config)["rule"] == "no-schema"
+
+
+@pytest.mark.parametrize(
+    "path", ["/etc/systemd/system/kubelet.service.d/20-genmanifests.conf", "/etc/systemd"]
+)
+def test_a_node_file_cannot_take_another_s_place(gm, addon, path):
+    config = addon("a: b") + "\nnodePools: {a: }"
+    gm.write(
+        "addons/mine/addon.yaml",
+        ADDON.replace("template: main.j2", f"{{template: main.j2, nodeFile: {path}}}"),
+    )
+    found = gm.finding(config)
+    assert (found["rule"], found["file"]) == ("duplicate-entry", "addons/mine/addon.yaml")

@@ -130,3 +130,21 @@ def test_a_secret_s_values_are_never_echoed(gm, body, style):
 )
 def test_a_bad_option_is_refused(gm, args):
     assert gm("validate", *args, "-", stdin=ACCOUNT % "a").code == 2
+
+
+def test_daemon_sets_for_the_same_nodes_cannot_share_a_host_port(gm):
+    def daemon(name, disk):
+        container = {"name": "a", "image": "a", "ports": [{"containerPort": 80, "hostPort": 9100}]}
+        pod = {
+            "metadata": {"labels": {"a": name}},
+            "spec": {"containers": [container], "nodeSelector": {"disk": disk}},
+        }
+        spec = {"selector": {"matchLabels": {"a": name}}, "template": pod}
+        return json.dumps(
+            {"apiVersion": "apps/v1", "kind": "DaemonSet", "metadata": {"name": name}, "spec": spec}
+        )
+
+    assert rules(gm, "-", stdin=daemon("a", "ssd") + daemon("b", "ssd")) == [
+        ("host-port-collision", "warning")
+    ]
+    assert rules(gm, "-", stdin=daemon("a", "ssd") + daemon("b", "hdd")) == []

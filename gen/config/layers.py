@@ -22,9 +22,7 @@ _ADDING_UP = (("patches",), ("addonPaths",), ("checks", "ignore"))
 
 
 def read_layers(source: Source, budget: Budget) -> dict[str, Layer]:
-    """The layers of a config by their real paths, the lowest first. A file that is reached twice counts the
-    first time.
-    """
+    """A config's layers by their real paths, the lowest first. One that is reached twice counts once."""
     layers: dict[str, Layer] = {}
 
     def visit(source: Source, chain: dict[str, str]) -> None:

@@ -13,6 +13,9 @@ class Rule(NamedTuple):
     text: str
     waivable: bool = True
 
+    def as_warning(self) -> "Rule":
+        return self._replace(severity="warning")
+
 
 def fatal(rule_id: str, text: str) -> Rule:
     """A rule that no working cluster breaks, and so cannot be waived."""

@@ -1,5 +1,7 @@
 """Each enabled addon's templates, run with its options."""
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from jinja2 import TemplateError, TemplateSyntaxError
@@ -46,7 +48,17 @@ class Renderer:
                 sandbox = (BuiltInSandbox if enabled.addon.built_in else Sandbox)(enabled.addon.folder)
                 self._engines[enabled.addon] = sandbox, Skeletons(sandbox.lines)
             _Run(config, enabled, *self._engines[enabled.addon], shared, result).outputs()
+        result.diagnostics.extend(_clashing_files(result.node_files))
         return result
+
+
+def _clashing_files(files: list[NodeFile]) -> Iterator[Diagnostic]:
+    """A path can be one file only, and cannot be a folder too. The built-in addons' own never clash."""
+    paths = sorted(files, key=lambda file: (file.pool, file.path.split("/")))
+    for one, other in pairwise(paths):
+        if one.pool == other.pool and f"{other.path}/".startswith(f"{one.path}/"):
+            message = f"the node files {one.path} and {other.path} of the pool {one.pool} clash"
+            yield Diagnostic(rules.DUPLICATE_ENTRY, message, origin_of(other.path) or origin_of(one.path))
 
 
 class _Run:

@@ -31,4 +31,4 @@ def check_cluster(
     yield from subnets.check_service_addresses(config, manifests)
     yield from dns.check_dns(config, manifests, documents)
     for found in scheduling.check_placement(config, placement(config, manifests)):
-        yield found._replace(rule=found.rule._replace(severity="warning")) if placement_may_fail else found
+        yield found._replace(rule=found.rule.as_warning()) if placement_may_fail else found

@@ -92,7 +92,7 @@ def _duplicate(manifest: Manifest, earlier: Manifest) -> Diagnostic:
         and before.origin
         and name.origin.source is not before.origin.source
     )
-    rule = DUPLICATE_OBJECT._replace(severity="warning") if apart else DUPLICATE_OBJECT
+    rule = DUPLICATE_OBJECT.as_warning() if apart else DUPLICATE_OBJECT
     where = f"the first is from {earlier.addon}" if earlier.addon else "the first is here"
     return name.report(rule, f"{manifest.identity} is defined twice", "", before.note(where))
 

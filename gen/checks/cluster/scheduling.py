@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from gen.checks.cluster.host_ports import check_host_ports
 from gen.config import Config, Pool
 from gen.diagnostics import Diagnostic, Note, did_you_mean, listed
 from gen.diagnostics.rules import error, warning
@@ -27,34 +28,17 @@ RESOURCE_NOT_OFFERED = warning(
     "A workload asks for more of an extended resource than any pool that it can run on offers. "
     "A device plugin may still offer it.",
 )
-HOST_PORT_COLLISION = error("host-port-collision", "Two programs need the same port on the same node.")
-
-# Ports that no pod declares.
-_KUBELET_PORTS = {10248: "the kubelet", 10250: "the kubelet"}
-_PROXY_PORTS = {10249: "kube-proxy", 10256: "kube-proxy"}
-_CONTROL_PLANE_PORTS = {
-    2379: "etcd",
-    2380: "etcd",
-    6443: "the API server",
-    10257: "the controller manager",
-    10259: "the scheduler",
-}
 
 
 def check_placement(config: Config, rows: Sequence[Row]) -> Iterator[Diagnostic]:
     yield from _check_kube_proxy(rows)
     yield from _check_fit(config, rows)
     yield from _check_resources(config, rows)
-    yield from _check_host_ports(rows)
-
-
-def _is_kube_proxy(row: Row) -> bool:
-    labels = row.workload.field["metadata"]["labels"]
-    return row.workload.kind == "DaemonSet" and labels["k8s-app"].text == "kube-proxy"
+    yield from check_host_ports(rows)
 
 
 def _check_kube_proxy(rows: Sequence[Row]) -> Iterator[Diagnostic]:
-    proxies = [row for row in rows if _is_kube_proxy(row)]
+    proxies = [row for row in rows if row.is_kube_proxy]
     for of_pool in zip(*(row.verdicts() for row in proxies), strict=True):
         pool, verdicts = of_pool[0][0].pool, [verdict for _, verdict in of_pool]
         if not pool.fake and all(verdict.fit in (Fit.NO, Fit.LATER) for verdict in verdicts):
@@ -89,7 +73,7 @@ def _check_fit(config: Config, rows: Sequence[Row]) -> Iterator[Diagnostic]:
     if all(pool.fake for pool in config.pools):
         return  # the config says nothing of the real nodes
     for row in rows:
-        if not row.pools() and not _is_kube_proxy(row):
+        if not row.pools() and not row.is_kube_proxy:
             selectors = (verdict.selector for _, verdict in row.verdicts() if verdict.selector is not None)
             asked = next((field for field in selectors if origin_of(field.value)), row.pod_spec)
             notes = [
@@ -118,54 +102,3 @@ def _check_resources(config: Config, rows: Sequence[Row]) -> Iterator[Diagnostic
 
 def _offered(pool: Pool) -> dict[str, str | int | float]:
     return pool.settings.get("capacity", {}) | pool.settings["extendedResources"]
-
-
-def _host_ports(pod_spec: Field) -> Iterator[tuple[tuple[int, str], Field]]:
-    for container in containers(pod_spec):
-        for port in container["ports"]:
-            number = port["containerPort"] if pod_spec["hostNetwork"] else port["hostPort"]
-            if number:
-                yield (number.number, port["protocol"].text or "TCP"), number
-
-
-def _address(number: Field) -> str:
-    """Empty for all of the node's addresses."""
-    address = number.parent["hostIP"].text if number.parent else ""
-    return "" if address in ("0.0.0.0", "::") else address
-
-
-def _check_host_ports(rows: Sequence[Row]) -> Iterator[Diagnostic]:
-    claims: dict[tuple[int, str], list[tuple[Row, Field]]] = {}
-    proxy_ports = _PROXY_PORTS if any(map(_is_kube_proxy, rows)) else {}
-    for row in rows:
-        pools = [pool for pool in row.pools(Fit.LATER) if not pool.fake]
-        taken = _KUBELET_PORTS | ({} if _is_kube_proxy(row) else proxy_ports)
-        if pools and all(pool.role_labels for pool in pools):
-            taken = taken | _CONTROL_PLANE_PORTS
-        for port, number in _host_ports(row.pod_spec):
-            if port[1] == "TCP" and port[0] in taken:
-                yield number.report(
-                    HOST_PORT_COLLISION, f"{taken[port[0]]} has port {port[0]} of each node by default"
-                )
-            for other, theirs in claims.setdefault(port, []):
-                apart = _address(number) and _address(theirs) and _address(number) != _address(theirs)
-                if other is not row and not apart and (shared := _unavoidably_shared(row, other)):
-                    message = (
-                        f"{other.workload.identity} needs port {port[0]}/{port[1]} too, on the nodes of "
-                        f"{listed(shared)}"
-                    )
-                    yield number.report(HOST_PORT_COLLISION, message, "", theirs.note("its port is here"))
-                    break
-            claims[port].append((row, number))
-
-
-def _unavoidably_shared(one: Row, other: Row) -> list[str]:
-    """A DaemonSet takes every node of its pools. Any other workload can go elsewhere, if there is an
-    elsewhere.
-    """
-    daemons = [row for row in (one, other) if row.workload.kind == "DaemonSet"]
-    if not daemons:
-        return []
-    rest = other if daemons[0] is one else one
-    shared = [pool for pool in rest.pools(Fit.LATER) if pool in daemons[0].pools(Fit.LATER)]
-    return [pool.name for pool in shared] if len(daemons) == 2 or shared == rest.pools() else []
