@@ -31,7 +31,9 @@ def files_by_cluster(folder: Path) -> list[list[Path]]:
         owners |= {here / each: owner for each in folders}
         suffixes = (".conf",) if here.name == "kubelet.conf.d" else _SUFFIXES
         groups.setdefault(owner, []).extend(
-            here / each for each in sorted(files) if each.lower().endswith(suffixes)
+            here / each
+            for each in sorted(files)
+            if each.lower().endswith(suffixes) and not each.startswith(".")
         )
     if not any(groups.values()):
         raise refusal(

@@ -64,6 +64,7 @@ def test_lists_and_json_streams_are_opened(gm, text):
 def test_one_object_twice_is_an_error_in_a_file_and_a_warning_across_files(gm):
     assert rules(gm, "-", stdin=f"{ACCOUNT}---\n{ACCOUNT}" % ("a", "a")) == [("duplicate-object", "error")]
     files = [gm.write(name, ACCOUNT % "a") for name in ("m/one.yaml", "m/two.yml")]
+    gm.write("m/.pre-commit-config.yaml", "repos: []")
     assert rules(gm, *files) == rules(gm, "m") == [("duplicate-object", "warning")]
     assert rules(gm, "m", "--ignore", "duplicate-object") == []
     assert gm("validate", "m", "--strict").code == 2

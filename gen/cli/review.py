@@ -78,7 +78,7 @@ def placement(config: str, only: tuple[str, ...], output_format: str, **shared: 
 )
 @options.config_options
 def config(file: str, origins: bool, output_format: str, **shared: Any) -> None:
-    """Print a config with its layers merged and its defaults filled in.
+    """Print a config, merged and with its defaults.
 
     It is checked against the schema, but not rendered.
     """
