@@ -17,7 +17,8 @@ from gen.output.disk import write_tree
 from gen.output.streams import HEADER
 from gen.output.tree import Tree
 
-COMMAND = [sys.executable, "-m", "gen"]
+# Without -B, the file size limit would leave a cut .pyc behind for every later run.
+COMMAND = [sys.executable, "-B", "-m", "gen"]
 ENVIRONMENT = {"PYTHONPATH": str(Path(gen.__file__).parent.parent), "PATH": os.environ["PATH"]}
 RENDER = ("render", "config.yaml", "--out", "tree")
 SMALL = "nodePools: {a: }\naddons: {kube-proxy: }"
