@@ -73,7 +73,7 @@ def check_metadata(
     if namespaced:
         yield from optional_name(metadata["namespace"], names.dns_label_problem, "namespace")
     yield from check_labels(metadata["labels"], scope)
-    yield from scope.shared(check_annotations, metadata["annotations"])
+    yield from check_annotations(metadata["annotations"], scope)
     yield from _finalizers(metadata["finalizers"], bare_finalizers)
     yield from _owners(metadata["ownerReferences"])
 

@@ -14,13 +14,13 @@ from gen.kube.taints import EFFECTS
 
 
 def _node(node: Field, scope: Scope) -> Iterator[Diagnostic]:
-    yield from scope.shared(_taints, node["spec"]["taints"])
+    yield from _taints(node["spec"]["taints"])
     yield from _pod_cidrs(node["spec"], scope)
     for key in ("capacity", "allocatable"):
-        yield from scope.shared(_resources, node["status"][key])
+        yield from _resources(node["status"][key])
 
 
-def _taints(taints: Field, _scope: Scope) -> Iterator[Diagnostic]:
+def _taints(taints: Field) -> Iterator[Diagnostic]:
     for taint in taints:
         yield from valid_name(taint["key"], label_key_problem, "taint key")
         yield from valid_name(taint["value"], label_value_problem, "taint value")
@@ -42,7 +42,7 @@ def _pod_cidrs(spec: Field, scope: Scope) -> Iterator[Diagnostic]:
         yield from unique(cidrs, "family", lambda cidr: f"IPv{parse_api_cidr(cidr.text).version}")
 
 
-def _resources(resources: Field, _scope: Scope) -> Iterator[Diagnostic]:
+def _resources(resources: Field) -> Iterator[Diagnostic]:
     for name, quantity in resources.items():
         amount = parse_quantity(str(quantity.value or 0).strip(" "))
         if amount < 0:
