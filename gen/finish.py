@@ -9,7 +9,7 @@ from gen.config import Config
 from gen.field import Field
 from gen.kube.images import mirrored
 from gen.kube.workloads import REQUIRED_NODE_TERMS, containers, data_references
-from gen.manifest import FAKE_LABEL, Identity, Manifest
+from gen.manifest import ADDON_LABEL, FAKE_LABEL, OWNER_LABEL, Identity, Manifest
 from gen.merge import updated
 from gen.values import Text, derived, origin_of
 
@@ -69,6 +69,19 @@ def finish_workloads(manifests: list[Manifest], config: Config) -> list[Manifest
     return finished
 
 
+def with_owner(manifests: list[Manifest], owner: str | None) -> list[Manifest]:
+    """Only an object's own labels change, never a selector or a pod template, so no pod restarts."""
+    if owner is None:
+        return manifests
+
+    def labelled(manifest: Manifest) -> Manifest:
+        labels = Field(manifest.body)["metadata"]["labels"]
+        ours = derived({**labels.mapping, OWNER_LABEL: owner, ADDON_LABEL: manifest.addon}, labels.value)
+        return manifest.with_body(_with(manifest.body, ("metadata", "labels"), ours))
+
+    return list(map(labelled, manifests))
+
+
 def _with(tree: Any, path: tuple[str, ...], value: Any) -> Any:
     """Sets a field, unless that would paper over a value of the wrong type, which the checks must see."""
     field = Field(tree)
@@ -76,7 +89,7 @@ def _with(tree: Any, path: tuple[str, ...], value: Any) -> Any:
         if not isinstance(field.value, dict | None):
             return tree
         field = field[key]
-    fits = isinstance(field.value, (list if isinstance(value, list) else str) | None)
+    fits = isinstance(field.value, next(kind for kind in (list, dict, str) if isinstance(value, kind)) | None)
     return updated(tree, path, value) if fits else tree
 
 

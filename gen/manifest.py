@@ -8,6 +8,8 @@ from gen.diagnostics import Origin
 from gen.field import Document, Field
 from gen.kube.workloads import POD_PATHS
 
+OWNER_LABEL = "genmanifests/owner"
+ADDON_LABEL = "genmanifests/addon"
 POOL_LABEL = "genmanifests/pool"
 FAKE_LABEL = "genmanifests/fake"
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"

@@ -12,7 +12,7 @@ from gen.config import Config, load_config
 from gen.diagnostics import Diagnostic, Source
 from gen.files import Budget, read_source
 from gen.findings import Findings
-from gen.finish import finish_workloads, with_namespaces
+from gen.finish import finish_workloads, with_namespaces, with_owner
 from gen.manifest import Manifest, NodeFile
 from gen.output.order import ordered
 from gen.rulebook import check_waivers
@@ -66,7 +66,7 @@ class Pipeline:
             findings.stage(problems)
             # One may have moved an object, or removed a Namespace on purpose.
             manifests = with_namespaces(patched, but_for=manifests)
-        manifests = finish_workloads(manifests, config)
+        manifests = with_owner(finish_workloads(manifests, config), config.owner)
 
         documents, problems = check_documents(manifests, node_files, config.version)
         findings.stage(check_objects(manifests, config.version), problems)

@@ -2,6 +2,9 @@
 # Look up any field:  genmanifests explain nodePools.workers.taints
 apiVersion: genmanifests/v1
 
+# Marks the objects as this config's. A second config for the same cluster needs another name here.
+owner: platform
+
 cluster:
   # These four must be your cluster's own: kubectl -n kube-system get configmap kubeadm-config -o yaml
   kubernetesVersion: v1.34.3

@@ -45,6 +45,7 @@ def test_defaults_and_zero_values_leave_nothing(gm):
     assert imported(gm, text) == (
         {
             "apiVersion": "genmanifests/v1",
+            "owner": "platform",
             "cluster": {"kubernetesVersion": "v1.34.3", "controlPlaneEndpoint": "api.test"},
             "addons": {"kube-proxy": {}, "coredns": {}},
         },

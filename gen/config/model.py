@@ -91,6 +91,7 @@ class Config:
         self.addons = addons
         self.known_addons = known
         self.field = Document(settings, fallback=Origin(source))
+        self.owner = settings.get("owner")
         self.cluster = settings["cluster"]
         self.name = self.cluster.get("name", "")
         self.version = parse_version(self.cluster["kubernetesVersion"])

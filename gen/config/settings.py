@@ -50,6 +50,7 @@ class CheckSettings(TypedDict):
 class Settings(TypedDict):
     apiVersion: str
     extends: NotRequired[str | list[str]]
+    owner: NotRequired[str]
     cluster: ClusterSettings
     nodePools: dict[str, PoolSettings]
     addons: dict[str, Any]

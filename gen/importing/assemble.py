@@ -17,6 +17,8 @@ from gen.importing.secrets import discreet
 from gen.values import plain
 from gen.yamlio import write_document
 
+_OWNER = "platform"  # as in the config that `init` prints
+
 # Settings that we would have carried over from the document that they belong in.
 _HOMES = dict.fromkeys(
     (
@@ -81,6 +83,7 @@ def _config(documents: Documents, release: Release, ledger: Ledger) -> dict[str,
     return _stated(
         {
             "apiVersion": API_VERSION,
+            "owner": _OWNER,
             "cluster": _stated(cluster),
             "nodePools": pools,
             "addons": options,
