@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+import gen
+
 
 def nodes(objects):
     return [name.removeprefix("Node/") for name in objects if name.startswith("Node/")]
@@ -52,14 +54,26 @@ def test_a_node(gm):
         "status": {
             "capacity": capacity,
             "allocatable": capacity,
-            "nodeInfo": {"architecture": "arm64", "operatingSystem": "linux", "kubeletVersion": "v1.34.3"},
+            "nodeInfo": {
+                "architecture": "arm64",
+                "operatingSystem": "linux",
+                "kubeletVersion": "v1.34.3",
+                "bootID": "",
+                "containerRuntimeVersion": "",
+                "kernelVersion": "",
+                "kubeProxyVersion": "",
+                "machineID": "",
+                "osImage": "",
+                "systemUUID": "",
+            },
         },
     }
 
 
 def test_node_info_has_all_ten_fields_where_kubectl_requires_them(gm):
     pool = "nodePools: {p: {fake: true, count: 1, nodeInfo: {osImage: Fake}}}"
-    info = gm.objects(pool, version="v1.24.3")["Node/p-0"]["status"]["nodeInfo"]
+    [node] = [each for each in gen.render(gm.config(pool, "v1.24.3")).objects if each["kind"] == "Node"]
+    info = node["status"]["nodeInfo"]
     assert (len(info), info["machineID"], info["osImage"]) == (10, "", "Fake")
 
 

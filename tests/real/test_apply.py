@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import pytest
 
@@ -48,14 +49,64 @@ def test_the_examples_tree_applies(
 
 
 def test_the_json_list_is_the_same_to_kubectl_as_the_yaml(control_plane: ControlPlane) -> None:
-    def as_read(*options: str) -> object:
+    def as_read(*options: str) -> list[Any]:
         manifests = genmanifests("render", EXAMPLE, *options)
         dry_run = ["create", "--dry-run=client", "--validate=false", "-o", "jsonpath={@}{'\\n'}", "-f", "-"]
         return [
             json.loads(line) for line in control_plane.kubectl(*dry_run, input=manifests).stdout.splitlines()
         ]
 
-    assert as_read("--format", "json") == as_read() != []
+    from_json = as_read("--format", "json")
+    for status in (item["status"] for item in from_json if item["kind"] == "Node"):
+        status["nodeInfo"] = {key: value for key, value in status["nodeInfo"].items() if value != ""}
+    assert from_json == as_read() != []
+
+
+def test_a_server_makes_the_same_nodes_of_the_json_and_the_yaml(control_plane: ControlPlane) -> None:
+    def statuses(output_format: str) -> list[str]:
+        manifests = genmanifests("render", EXAMPLE, "--only", "fake-nodes", "--format", output_format)
+        dry_run = ["create", "--dry-run=server", "-o", "jsonpath={.status.nodeInfo}{'\\n'}", "-f", "-"]
+        return control_plane.kubectl(*dry_run, input=manifests).stdout.split()
+
+    assert statuses("json") == statuses("yaml") != []
+
+
+@pytest.mark.parametrize(
+    ("name", "minor"),
+    [
+        *((name, 34) for name in ("config", "every-addon", "own-addon", "fleet/dev", "fleet/prod")),
+        *((name, 24) for name in ("config", "own-addon")),
+        ("config", 25),
+        ("patched-kubelet-1.16", 17),
+    ],
+)
+def test_the_json_applies_through_a_pipe(
+    start_control_plane: Callable[..., ControlPlane], name: str, minor: int
+) -> None:
+    ranges = "10.96.0.0/16,fd00:10:96::/112" if name == "fleet/prod" else "10.96.0.0/12"
+    plane = start_control_plane(minor, apiserver_args=[f"--service-cluster-ip-range={ranges}"])
+    args = [str(EXAMPLES / f"{name}.yaml"), "--format=json", f"--kubernetes-version=v1.{minor}.0"]
+    listing = genmanifests("render", *args)
+    items = json.loads(listing)["items"]
+
+    result = plane.kubectl("apply", "-f", "-", input=listing)
+
+    assert created(result.stdout) == sorted(f"{i['kind']}/{i['metadata']['name']}".lower() for i in items)
+    nodes = [item for item in items if item["kind"] == "Node"]
+    if nodes and minor >= 27:  # an older kubectl cannot apply to a subresource
+        for node in nodes:
+            patch = {"status": {"capacity": {"cpu": "1m"}}}
+            path = f"/api/v1/nodes/{node['metadata']['name']}/status"
+            headers = {"Content-Type": "application/merge-patch+json"}
+            assert plane.request("PATCH", path, patch, headers=headers).status == 200
+        to_status = ["apply", "--server-side", "--force-conflicts", "--subresource=status", "-f", "-"]
+        plane.kubectl(*to_status, input=genmanifests("node-status", *args))
+        stored = plane.request("GET", "/api/v1/nodes").json()["items"]
+        assert {node["metadata"]["name"]: node["status"]["capacity"]["cpu"] for node in stored} == {
+            node["metadata"]["name"]: str(node["status"]["capacity"]["cpu"]) for node in nodes
+        }
+    elif nodes:
+        plane.kubectl("apply", "--dry-run=server", "-f", "-", input=genmanifests("node-status", *args))
 
 
 def test_the_example_for_1_16_applies_to_the_oldest_server(
