@@ -9,7 +9,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -99,7 +99,14 @@ class ControlPlane:
         """One call over a connection that is kept open; not for several threads at once.
 
         `body` goes as it is when it is bytes, and as JSON otherwise. No status raises.
+        The server closes a connection that has been idle, so a call that finds it closed is sent again.
         """
+        if self._connection is not None:
+            with suppress(ConnectionError, ssl.SSLEOFError, ssl.SSLZeroReturnError):
+                return self._send(method, path, body, headers)
+        return self._send(method, path, body, headers)
+
+    def _send(self, method: str, path: str, body: object, headers: Mapping[str, str] | None) -> Response:
         if self._connection is None:
             context = ssl.create_default_context(cafile=self._certificate)
             # Python 3.13 asks for extensions that older servers leave out of their own certificates.
