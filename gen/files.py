@@ -57,14 +57,18 @@ class Budget:
 
 def read_source(path: str | Path, budget: Budget, named_at: Origin | None = None) -> Source:
     """A file, or standard input for `-`. `named_at` is the config line that asks for the file."""
-    name = "<stdin>" if path == STDIN else str(path)
+    name = source_name(path)
     try:
         if path == STDIN:
             return _decode(budget.read(sys.stdin.buffer, name) if sys.stdin else b"", name)
         with Path(path).open("rb") as stream:
             return _decode(budget.read(stream, name), name)
     except (OSError, ValueError) as error:
-        raise _unreadable(Path(path), error, named_at) from None
+        raise unreadable(Path(path), error, named_at) from None
+
+
+def source_name(path: str | Path) -> str:
+    return "<stdin>" if path == STDIN else str(path)
 
 
 def locate_file(path: str, origin: Origin | None) -> Path:
@@ -83,10 +87,12 @@ def typed_text(name: str) -> str:
     return name.encode(errors="surrogateescape").decode(errors="surrogateescape")
 
 
-def _unreadable(path: Path, error: Exception, named_at: Origin | None) -> InputError:
+def unreadable(path: Path, error: Exception, named_at: Origin | None = None) -> InputError:
     reason = getattr(error, "strerror", None) or str(error)
     hint = ""
-    if isinstance(error, FileNotFoundError) and os.access(path.parent, os.R_OK):
+    if isinstance(error, FileNotFoundError) and path.is_symlink():
+        reason = f"it is a link to {path.readlink()}, which does not exist"
+    elif isinstance(error, FileNotFoundError) and os.access(path.parent, os.R_OK):
         hint = did_you_mean(typed_text(path.name), (typed_text(each.name) for each in path.parent.glob("*")))
     if named_at:
         return refusal(UNREADABLE_FILE, f"cannot read {path}: {reason}", named_at, hint)

@@ -15,10 +15,12 @@ from gen.checks.versions import check_version
 from gen.config.layers import layer_files
 from gen.config.load import target_version
 from gen.diagnostics import Diagnostic, InputError, Origin, Source
+from gen.diagnostics.rules import EMPTY_INPUT
 from gen.field import Document
-from gen.files import STDIN, Budget, read_source
+from gen.files import STDIN, Budget, read_source, source_name
 from gen.findings import Findings
-from gen.inputs import files_by_cluster, is_config, read_manifests
+from gen.folders import walk_clusters
+from gen.inputs import is_config, is_empty, read_manifests
 from gen.kube.versions import Version
 from gen.manifest import Manifest
 from gen.pipeline import Pipeline
@@ -50,20 +52,35 @@ def validate(
         findings.add(check_version(option, chooses_images=False))
 
     configs: list[Source] = []
+    empty: list[Source] = []
     objects = 0
-    for files in _clusters(paths):
+    for files in _clusters(paths, findings):
         manifests: list[Manifest] = []
         problems: list[Diagnostic] = []
         for file in files:
             try:
-                source = read_source(file, budget)
-                configs.append(source) if is_config(source) else read_manifests(source, manifests, problems)
+                source, before = read_source(file, budget), len(manifests)
+                if is_config(source):
+                    configs.append(source)
+                    continue
+                read_manifests(source, manifests, problems)
+                if len(manifests) == before and is_empty(source):
+                    empty.append(source)
             except InputError as error:
                 problems += error.diagnostics
         findings.add([*problems, *_check_manifests(manifests, version)])
         objects += len(manifests)
 
-    pipeline, whole = Pipeline(overrides, kubernetes_version, ignore), _not_layers(configs)
+    # A file that another extends, and that is no config by its own word, is checked as part of that one.
+    layers = {file for source in configs for file in layer_files(source)}
+    whole = [
+        each for each in configs if os.path.realpath(each.name) not in layers or "apiVersion" in each.text
+    ]
+    findings.add(_nothing_in(each.name) for each in empty if os.path.realpath(each.name) not in layers)
+    if not (configs or objects or any(each.is_error for each in findings.all())):
+        findings.add([_nothing_to_check(paths)])
+
+    pipeline = Pipeline(overrides, kubernetes_version, ignore)
     diagnostics = findings.all()
     for source in whole:
         try:
@@ -73,12 +90,14 @@ def validate(
     return Validation(diagnostics, len(whole), objects, version)
 
 
-def _clusters(paths: Sequence[str | Path]) -> Iterator[Sequence[str | Path]]:
+def _clusters(paths: Sequence[str | Path], findings: Findings) -> Iterator[Sequence[str | Path]]:
     """The files that are applied together: all that were named, but each tree of a fleet on its own."""
     together: dict[str, str | Path] = {}
     for path in paths:
         is_folder = path != STDIN and os.path.isdir(path)  # noqa: PTH112 - unlike pathlib's, it never raises
-        groups: Sequence[Sequence[str | Path]] = files_by_cluster(Path(path)) if is_folder else [[path]]
+        unread: list[Diagnostic] = []
+        groups: Sequence[Sequence[str | Path]] = walk_clusters(Path(path), unread) if is_folder else [[path]]
+        findings.add(unread)
         if len(groups) == 1:
             together |= {os.path.normpath(file): file for file in groups[0]}
         else:
@@ -94,7 +113,12 @@ def _check_manifests(manifests: list[Manifest], version: Version) -> list[Diagno
     return found
 
 
-def _not_layers(configs: list[Source]) -> list[Source]:
-    """A file that another extends, and that is no config by its own word, is checked as part of that one."""
-    below = {file for source in configs for file in layer_files(source)}
-    return [each for each in configs if os.path.realpath(each.name) not in below or "apiVersion" in each.text]
+def _nothing_in(name: str) -> Diagnostic:
+    hint = f"did the command that writes it fail? If it may be empty, add --ignore {EMPTY_INPUT.id}"
+    return Diagnostic(EMPTY_INPUT, "this holds no object and no config", Origin(Source(name)), hint)
+
+
+def _nothing_to_check(paths: Sequence[str | Path]) -> Diagnostic:
+    origin = Origin(Source(source_name(paths[0]))) if len(paths) == 1 else None
+    hint = "validate what kustomize builds from a kustomization, and an addon through a config that uses it"
+    return Diagnostic(EMPTY_INPUT, "there is no object and no config to check", origin, hint if paths else "")

@@ -27,8 +27,9 @@ def validate(
 ) -> None:
     """Check configs, or any Kubernetes manifests.
 
-    A FILE may be a folder, or - for standard input. Without --kubernetes-version, manifests are checked
-    for the newest minor that this release knows.
+    A FILE may be a folder, or - for standard input. An empty one is an error, unless you add
+    --ignore empty-input. Without --kubernetes-version, manifests are checked for the newest minor that this
+    release knows.
     """
     from gen.cli.console import Console
     from gen.diagnostics import counted, listed

@@ -33,6 +33,9 @@ def warning(rule_id: str, text: str) -> Rule:
 
 
 UNREADABLE_FILE = fatal("unreadable-file", "A file is missing, cannot be opened, or is not UTF-8 or UTF-16.")
+EMPTY_INPUT = error(
+    "empty-input", "An input holds no object and no config, as when the command that should write it failed."
+)
 YAML_SYNTAX = fatal("yaml-syntax", "A file is not well-formed YAML or JSON.")
 DUPLICATE_KEY = fatal(
     "duplicate-key", "A key stands twice in one mapping, so one of its values would be lost."
