@@ -31,7 +31,7 @@ def walk_clusters(folder: Path, problems: list[Diagnostic]) -> list[list[Path]]:
         if real in root.parents:
             found.append(_problem(here, f"this link leads to {real}, which holds the folder being read"))
             continue
-        folders = []
+        folders: list[Path] = []
         for path, is_folder in _entries(here, found):
             (folders if is_folder else groups.setdefault(tree, [])).append(path)
         waiting += [(each, tree, (*above, real)) for each in reversed(folders)]

@@ -16,7 +16,7 @@ from gen.yamlio import Dialect, read_documents
 
 _OUR_GROUP = API_VERSION.partition("/")[0]
 _NOT_FOR_A_CLUSTER = ("kustomize.config.k8s.io", _OUR_GROUP)
-_CONFIG_KEYS = ("extends", "cluster", "nodePools", "addons", "addonPaths", "checks", "patches")
+_CONFIG_KEYS = ("extends", "owner", "cluster", "nodePools", "addons", "addonPaths", "checks", "patches")
 _ANY_KEY = "|".join(_CONFIG_KEYS)
 
 

@@ -11,7 +11,7 @@ FLOORS = [
     {"diagnostics", "field", "kube", "limits", "values"},
     {"files", "manifest", "merge", "precompiled", "schema", "yamlio"},
     {"addons", "catalog", "functions"},
-    {"checks", "config", "diff", "explain", "findings", "finish", "importing", "inputs", "output"}
+    {"checks", "config", "diff", "explain", "findings", "finish", "folders", "importing", "inputs", "output"}
     | {"patches", "placement", "rulebook", "templating"},
     {"__init__", "api", "comparison", "pipeline", "report", "validation"},
     {"__main__", "cli", "precompile"},
