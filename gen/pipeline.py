@@ -1,6 +1,7 @@
 """One render, stage by stage."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from gen.checks.cluster import check_cluster, check_config
 from gen.checks.documents import check_documents
 from gen.checks.objects import check_objects
 from gen.config import Config, load_config
-from gen.diagnostics import Diagnostic, Source
+from gen.diagnostics import Diagnostic, InputError, Secrets, Source
 from gen.files import Budget, read_source
 from gen.findings import Findings
 from gen.finish import finish_workloads, with_namespaces, with_owner
@@ -26,6 +27,17 @@ class Cluster(NamedTuple):
     manifests: list[Manifest]
     node_files: list[NodeFile]
     warnings: list[Diagnostic]
+    secrets: Secrets
+
+
+@contextmanager
+def _concealing() -> Iterator[Secrets]:
+    """The one way out for a config's errors."""
+    secrets = Secrets()
+    try:
+        yield secrets
+    except InputError as error:
+        raise InputError(secrets.concealed(error.diagnostics)) from None
 
 
 class Pipeline:
@@ -41,21 +53,28 @@ class Pipeline:
         self._renderer = Renderer()
 
     def load(self, file: str | Path | Source) -> Config:
+        with _concealing() as secrets:
+            return self._load(file, secrets)
+
+    def render(self, file: str | Path | Source, placement_may_fail: bool = False) -> Cluster:
+        with _concealing() as secrets:
+            return self._render(self._load(file, secrets), secrets, placement_may_fail)
+
+    def _load(self, file: str | Path | Source, secrets: Secrets) -> Config:
         budget = Budget.for_config()
         if isinstance(file, Source):
             budget.spend(len(file.text), file.name)
         source = file if isinstance(file, Source) else read_source(file, budget)
-        return load_config(source, budget, self._library, self._overrides, self._kubernetes_version)
+        return load_config(source, budget, self._library, secrets, self._overrides, self._kubernetes_version)
 
-    def render(self, file: str | Path | Source, placement_may_fail: bool = False) -> Cluster:
-        config = self.load(file)
+    def _render(self, config: Config, secrets: Secrets, placement_may_fail: bool) -> Cluster:
         findings = Findings([*config.settings["checks"]["ignore"], *self._ignore], config.field)
         findings.stage(
             check_waivers(config.field["checks"]["ignore"], config.known_addons.values()),
             check_config(config),
         )
 
-        manifests, node_files, reported = self._renderer.render(config)
+        manifests, node_files, reported = self._renderer.render(config, secrets)
         findings.stage(reported)
 
         manifests = with_namespaces(manifests)
@@ -71,4 +90,4 @@ class Pipeline:
         documents, problems = check_documents(manifests, node_files, config.version)
         findings.stage(check_objects(manifests, config.version), problems)
         findings.stage(check_cluster(config, manifests, documents, placement_may_fail))
-        return Cluster(config, ordered(manifests), node_files, findings.all())
+        return Cluster(config, ordered(manifests), node_files, secrets.concealed(findings.all()), secrets)

@@ -4,15 +4,21 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Any
+from weakref import WeakKeyDictionary
 
-from gen.diagnostics import Diagnostic, Origin, Source
+from gen.diagnostics import HIDDEN, Diagnostic, Origin, Source
+from gen.diagnostics.rules import YAML_SYNTAX
 from gen.files import typed_text
 
 _COLOURS = {"error": "\x1b[1;31m", "warning": "\x1b[1;33m", "dim": "\x1b[2m"}
 _MOST_SHOWN = 1000
 _LONGEST_EXCERPT = 160
-_SECRET = r"""\bkind["']?\s*:\s*["']?Secret\b"""
+_SECRET = r"""\bkind["']?\s*:\s*["']?Secret\b|\bstringData\b"""
+_OWN_ADDONS = r"""\b(?:addonPaths|extends)["']?\s*:"""
+_ECHO = r"""(?<=the tag ).*(?= has no meaning)|(["'])(?!<)(?:(?!\1).){2,}\1(?!\S)"""
+_SECRET_LINES: WeakKeyDictionary[Source, tuple[set[int], bool]] = WeakKeyDictionary()
 _CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]"
 
 
@@ -35,7 +41,7 @@ def as_text(diagnostics: Sequence[Diagnostic], colour: bool = False) -> str:
         return f"{_COLOURS[style]}{text}\x1b[0m" if colour else text
 
     lines = []
-    for found in diagnostics[:_MOST_SHOWN]:
+    for found in _discreet(diagnostics[:_MOST_SHOWN]):
         severity, origin = found.rule.severity, found.origin
         label = paint(severity, f"{severity}[{found.rule.id}]")
         lines.append(f"{_printable(str(origin or 'genmanifests'))}: {label}: {_printable(headline(found))}")
@@ -61,7 +67,7 @@ def _printable(text: str) -> str:
 def _excerpt(origin: Origin) -> tuple[str, str] | None:
     """The line and the marks under it, cut to the part that matters."""
     line = origin.source.line(origin.line).replace("\t", " ")
-    if not line.strip() or _near_secret(origin):
+    if not line.strip():
         return None
     start = max(0, origin.column - _LONGEST_EXCERPT // 2) if len(line) > _LONGEST_EXCERPT else 0
     line, column = line[start : start + _LONGEST_EXCERPT], origin.column - 1 - start
@@ -75,14 +81,33 @@ def _width(text: str) -> int:
     )
 
 
-def _near_secret(origin: Origin) -> bool:
-    """Whether the line's document holds a Secret. It is judged by its text, as it may not have parsed."""
-    lines = origin.source.lines
-    if "Secret" not in origin.source.text:
-        return False
-    first = next((n for n in range(origin.line - 1, 0, -1) if lines[n].startswith("---")), 0)
-    last = next((n for n in range(origin.line, len(lines)) if lines[n].startswith("---")), len(lines))
-    return re.search(_SECRET, "\n".join(lines[first:last])) is not None
+def _discreet(diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:
+    """What the text alone tells of secrets, for files that are no config or did not parse."""
+    result = []
+    for found in diagnostics:
+        if origin := found.origin:
+            if origin.source not in _SECRET_LINES:
+                _SECRET_LINES[origin.source] = _secret_lines(origin.source)
+            near_secret, is_layered = _SECRET_LINES[origin.source]
+            is_syntax = found.rule.id == YAML_SYNTAX.id
+            if found.secret or origin.line in near_secret or (is_syntax and is_layered):
+                # The parser repeats a value that it took for a tag or an anchor.
+                message = re.sub(_ECHO, HIDDEN, found.message) if is_syntax else found.message
+                result.append(found._replace(secret=True, message=message))
+                continue
+        result.append(found)
+    return result
+
+
+def _secret_lines(source: Source) -> tuple[set[int], bool]:
+    """The lines of the documents that hold a Secret, and whether this may be a config with own addons."""
+    numbers: set[int] = set()
+    lines = source.lines if re.search(_SECRET, source.text) else []
+    starts = [number for number, line in enumerate(lines) if line.startswith("---")]
+    for first, last in pairwise([0, *starts, len(lines)]):
+        if re.search(_SECRET, "\n".join(lines[first:last])):
+            numbers.update(range(first + 1, last + 1))
+    return numbers, re.search(_OWN_ADDONS, source.text) is not None
 
 
 def _place(origin: Origin | None) -> dict[str, Any]:
@@ -95,6 +120,7 @@ def _place(origin: Origin | None) -> dict[str, Any]:
 
 
 def as_record(found: Diagnostic) -> dict[str, Any]:
+    [found] = _discreet([found])
     return {
         "rule": found.rule.id,
         "severity": found.rule.severity,
@@ -118,7 +144,7 @@ def as_github(diagnostics: Sequence[Diagnostic]) -> str:
         return re.sub(f"[%\r\n{special}]", lambda found: f"%{ord(found[0]):02X}", _printable(str(text)))
 
     lines = []
-    for found in diagnostics:
+    for found in _discreet(diagnostics):
         place = _place(found.origin)
         properties = {
             "file": place["file"],

@@ -1,5 +1,6 @@
 """From a file to a valid config: merged, typed, defaulted and checked against the schemas."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -11,8 +12,9 @@ from gen.catalog import Catalog, catalog_for, oldest_version, written
 from gen.config.layers import merge_layers, read_layers
 from gen.config.model import Config, EnabledAddon
 from gen.config.overrides import apply_override
+from gen.config.secrecy import secret_fields, takes_secrets
 from gen.config.settings import Settings
-from gen.diagnostics import Diagnostic, InputError, Origin, Source, choices_hint, quote
+from gen.diagnostics import Diagnostic, InputError, Origin, Secrets, Source, choices_hint, quote
 from gen.diagnostics.rules import INVALID_VALUE, LIMIT_EXCEEDED, NEEDS_VERSION, UNKNOWN_FIELD
 from gen.field import Document, Field
 from gen.files import Budget, typed_text
@@ -20,6 +22,8 @@ from gen.kube.versions import Version, parse_version
 from gen.schema import Schema
 from gen.schema.formats import FORMATS
 from gen.values import derived
+
+_MAY_HAVE_SECRETS = r"\b(?:addonPaths|extends|Secret|stringData)\b"
 
 
 @cache
@@ -32,9 +36,13 @@ def load_config(
     source: Source,
     budget: Budget,
     library: Library,
+    secrets: Secrets,
     overrides: Sequence[str] = (),
     kubernetes_version: str | None = None,
 ) -> Config:
+    """Adds the config's secrets to `secrets`, also if it fails."""
+    # Until the addons are known, any line may hold a secret if the config can have one at all.
+    secrets.hides_lines = any(re.search(_MAY_HAVE_SECRETS, text) for text in (source.text, *overrides))
     tree = merge_layers(read_layers(source, budget).values())
     for override in overrides:
         tree = apply_override(tree, override)
@@ -46,11 +54,15 @@ def load_config(
     catalog = catalog_for(target_version(version) if FORMATS["version"].accepts(version.text) else None)
     schema = settings_schema(catalog)
     root = Document(schema.typed(tree, defaults=True), fallback=Origin(source, 1))
-    problems = schema.check(root)
     try:
         known = library.find(path.text for path in root["addonPaths"] if path.text)
     except InputError as error:
-        raise InputError([*problems, *error.diagnostics]) from None
+        secrets.add([field.value for field in secret_fields(root, {}, catalog)])
+        raise InputError([*schema.check(root), *error.diagnostics]) from None
+    secrets.hides_lines = any(takes_secrets(addon, catalog) for addon in known.values())
+    for field in secret_fields(root, known, catalog):
+        secrets.add(field.value)
+    problems = schema.check(root)
     addons = _enabled_addons(root, known, catalog, problems)
     if problems or (problems := _too_many_nodes(root)):
         raise InputError(problems)

@@ -11,6 +11,7 @@ class Source:
     def __init__(self, name: str, text: str = "") -> None:
         self.name = name
         self.text = text
+        self.secret_places: set[tuple[int, int]] = set()  # the line and column where each secret starts
 
     @cached_property
     def lines(self) -> list[str]:

@@ -3,6 +3,8 @@
 import json
 from collections.abc import Iterable
 
+from gen.diagnostics.secrecy import is_secret
+
 _LONGEST_QUOTE = 80
 _MOST_CHOICES = 16
 
@@ -13,6 +15,8 @@ def quote(value: object) -> str:
         return "a mapping"
     if isinstance(value, list):
         return "a list"
+    if is_secret(value):
+        return "the value"
     if isinstance(value, str) and len(value) > _LONGEST_QUOTE:
         value = value[: _LONGEST_QUOTE - 3] + "..."
     # Escapes show what would be invisible, such as a no-break space.

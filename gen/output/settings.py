@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from gen.config import Config
-from gen.diagnostics import Source
+from gen.diagnostics import HIDDEN, Source, is_secret
 from gen.field import Field
 from gen.values import Unquoted, origin_of
 from gen.yamlio import Dialect, read_documents, resolve, write_document
@@ -39,6 +39,8 @@ def _printable(value: Any) -> Any:
         return {key: _printable(item) for key, item in value.items()}
     if isinstance(value, list):
         return [_printable(item) for item in value]
+    if is_secret(value) and value != "":
+        return HIDDEN
     if isinstance(value, Unquoted) and (not value or inline(resolve(value)) == value):
         return resolve(value)
     return value

@@ -7,7 +7,17 @@ from typing import Any
 import jsonschema
 from jsonschema.exceptions import ValidationError
 
-from gen.diagnostics import Diagnostic, choices_hint, did_you_mean, listed, nearest, quote, rules, span
+from gen.diagnostics import (
+    Diagnostic,
+    choices_hint,
+    did_you_mean,
+    is_secret,
+    listed,
+    nearest,
+    quote,
+    rules,
+    span,
+)
 from gen.field import Field
 from gen.schema.accept import Node, matches
 from gen.schema.formats import FORMATS
@@ -195,9 +205,8 @@ def _bad_value(field: Field, node: Node, keyword: str) -> Diagnostic:
         return field.report(rules.INVALID_VALUE, f"{field.quoted} is not {title or 'a choice here'}", hint)
     if keyword == "format":
         known = FORMATS[node["format"]]
-        return field.report(
-            known.rule, f"{field.quoted} is not {known.noun}", known.problem(field.text) or ""
-        )
+        problem = None if is_secret(field.value) else known.problem(field.text)  # it names the faulty part
+        return field.report(known.rule, f"{field.quoted} is not {known.noun}", problem or "")
     if keyword == "pattern":
         fault = f"is not {title}" if title else f"does not match {node['pattern']}"
         return field.report(rules.INVALID_VALUE, f"{field.quoted} {fault}")

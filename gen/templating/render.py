@@ -2,14 +2,25 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from jinja2 import TemplateError, TemplateSyntaxError
 
 from gen import limits
 from gen.addons import Addon, Output
 from gen.config import Config, EnabledAddon
-from gen.diagnostics import Diagnostic, InputError, Origin, Rule, did_you_mean, quote, refusal, rules
+from gen.diagnostics import (
+    Diagnostic,
+    InputError,
+    Origin,
+    Rule,
+    Secrets,
+    did_you_mean,
+    is_secret,
+    quote,
+    refusal,
+    rules,
+)
 from gen.field import Document
 from gen.files import Budget, locate_file, read_source
 from gen.manifest import Manifest, NodeFile
@@ -22,6 +33,7 @@ from gen.templating.variables import cluster_variable, pool_variable
 from gen.values import located, origin_of
 from gen.yamlio import Dialect, read_documents
 
+_T = TypeVar("_T")
 _SHARED_RULES = {rule.id: rule for rule in vars(rules).values() if isinstance(rule, Rule)}
 
 
@@ -37,7 +49,7 @@ class Renderer:
     def __init__(self) -> None:
         self._engines: dict[Addon, tuple[Sandbox, Skeletons]] = {}
 
-    def render(self, config: Config) -> Rendered:
+    def render(self, config: Config, secrets: Secrets) -> Rendered:
         result = Rendered([], [], [])
         shared = {
             "cluster": cluster_variable(config),
@@ -47,6 +59,7 @@ class Renderer:
             if enabled.addon not in self._engines:
                 sandbox = (BuiltInSandbox if enabled.addon.built_in else Sandbox)(enabled.addon.folder)
                 self._engines[enabled.addon] = sandbox, Skeletons(sandbox.lines)
+            self._engines[enabled.addon][0].secrets = secrets
             _Run(config, enabled, *self._engines[enabled.addon], shared, result).outputs()
         result.diagnostics.extend(_clashing_files(result.node_files))
         return result
@@ -155,17 +168,20 @@ class _Run:
     def read(self, path: str) -> str:
         """The text of a file that the config names."""
         source = read_source(self._file(path), Budget.for_config(), origin_of(path))
-        return located(source.text, Origin(source, 1))
+        return self._read_from(path, located(source.text, Origin(source, 1)))
 
     def read_yaml(self, path: str, definition: str | None = None) -> list[Any]:
         """The documents of a file that the config names, typed by one of the catalog's definitions."""
         source = read_source(self._file(path), Budget.for_config(), origin_of(path))
         schema = self.config.catalog.schema(definition) if definition else Schema({})
-        return [
-            typed
-            for each in read_documents(source, Dialect.CONFIG)
-            if (typed := schema.typed(each)) is not None
-        ]
+        documents = map(schema.typed, read_documents(source, Dialect.CONFIG))
+        return self._read_from(path, [each for each in documents if each is not None])
+
+    def _read_from(self, path: str, content: _T) -> _T:
+        """Where a path goes into a Secret, it is the file's content that is meant."""
+        if is_secret(path):
+            self.sandbox.secrets.add(content)
+        return content
 
     def _file(self, path: str) -> Any:
         if origin_of(path) is None:

@@ -17,7 +17,7 @@ from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from gen import functions, limits
-from gen.diagnostics import Origin, Source, did_you_mean, quote
+from gen.diagnostics import Origin, Secrets, Source, did_you_mean, quote
 from gen.files import Budget, file_name, read_source
 from gen.templating.data import SCALARS, RunawayError, as_data
 from gen.templating.rewriter import Rewriter
@@ -68,6 +68,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         self.sources: dict[str, Source] = {}
         self.lines: list[Origin] = []
         self.values: list[Any] = []
+        self.secrets = Secrets()
         self.steps = self.printed = 0
         self._measured: dict[int, tuple[Any, Any, int]] = {}
         self.concat = self._capture  # type: ignore[assignment,method-assign]
@@ -166,6 +167,8 @@ class Sandbox(ImmutableSandboxedEnvironment):
         if isinstance(owner, str) and function.__name__ in _GROWING:
             self._bound(_foreseen_size(function.__name__, (owner, *args)))
         result = self._charged(super().call(context, function, *args, **kwargs), owner)
+        if isinstance(owner, str):
+            self._follow_secrets(result, (args, kwargs))
         # Jinja prints the result of a call block without `finalize`.
         return self._hole(context, result) if "caller" in kwargs else result
 
@@ -196,10 +199,18 @@ class Sandbox(ImmutableSandboxedEnvironment):
         size = len(result) if isinstance(result, str) else size
         self._bound(size)
         self._spend(1 + size // 256)
+        self._follow_secrets(result, operands)
         try:
             return derived(result, *operands)
         except UndefinedError:  # `default` takes an undefined value, which has no origin to ask for
             return result
+
+    def _follow_secrets(self, result: Any, operands: tuple[Any, ...]) -> None:
+        """A new text that is made from a secret is one too, such as its base64 or its parts."""
+        if self.secrets and isinstance(result, str | list):
+            made = [each for each in (result if isinstance(result, list) else [result]) if type(each) is str]
+            if made and self.secrets.within(operands):
+                self.secrets.add(made)
 
     def _counted(self, items: Iterable[Any]) -> Iterator[Any]:
         for item in items:

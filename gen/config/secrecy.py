@@ -1,0 +1,130 @@
+"""Which of a config's values are secret. It is settled before they are checked, so nothing is rendered."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+from gen.addons import Addon
+from gen.catalog import Catalog, written
+from gen.diagnostics import InputError, nearest
+from gen.field import Field
+from gen.files import Budget, read_source
+from gen.schema import Node, Schema
+
+_Paths = set[tuple[str, ...]]
+
+_OPEN_IN_A_SECRET = r"/(apiVersion|kind|type|immutable|\$patch|metadata/(name|namespace|labels))(/|$)"
+_MAKES_A_SECRET = r"""\bkind["']?\s*:\s*["']?Secret\b|\bstringData\b|(?m:^kind:.*\{[{%])"""
+_OPEN_BLOCK = r"(?m)^(?:metadata|type|immutable):.*\n(?: .*\n)*"
+_TAG = r"(?s)\{\{.*?\}\}|\{%(?![-+]?\s*(?:if|elif|else|end\w+)\b).*?%\}"
+_OPTION = r"(?<![\w.])options((?:\.\w+\b(?!\())+)"
+_NOT_A_VARIABLE = r""""[^"]*"|'[^']*'|(?:[.|]|\bis(?: not)?\b)\s*\w+|\w+=(?!=)"""
+_HARMLESS = "for in set if else and or not none true false None True False loop range read read_yaml cluster"
+
+_FLOWS: WeakKeyDictionary[Addon, _Paths] = WeakKeyDictionary()  # a fleet's clusters share their addons
+
+
+def secret_fields(root: Field, known: dict[str, Addon], catalog: Catalog) -> Iterator[Field]:
+    """The fields that hold secrets, in a config that may be of any shape."""
+    for patch in root["patches"] if isinstance(root["patches"].value, list) else [root["patches"]]:
+        if patch["target"]["kind"].text.lower() in ("secret", "secrets") or "stringData" in str(patch.value):
+            yield from _in_patch(patch)
+    for name, options in root["addons"].items():
+        if name in known and takes_secrets(known[name], catalog):
+            schema = known[name].schema(catalog)
+            yield from _in_options(options, schema, schema.root, _flows(known[name]))
+        elif name not in known and options and not nearest(name, known, cutoff=0.85):
+            yield options  # without its addon, nothing tells
+
+
+def takes_secrets(addon: Addon, catalog: Catalog) -> bool:
+    """A test holds the built-in addons to taking none."""
+    return not addon.built_in and bool(_flows(addon) or _has_write_only(addon.schema(catalog).bundled))
+
+
+def _has_write_only(node: object) -> bool:
+    return "'writeOnly': True" in str(node)
+
+
+def _in_patch(patch: Field) -> Iterator[Field]:
+    for key, part in patch.items():
+        if key == "merge":
+            yield from _in_secret(part, "")
+        elif key == "json" and isinstance(part.value, list):
+            for step in part:
+                if not isinstance(step.value, dict):
+                    yield step
+                elif not re.match(_OPEN_IN_A_SECRET, step["path"].text):
+                    yield from (each for name, each in step.items() if name not in ("op", "path", "from"))
+        elif key not in ("target", "optional"):
+            yield part
+
+
+def _in_secret(field: Field, pointer: str) -> Iterator[Field]:
+    if not isinstance(field.value, dict):
+        yield field
+    for key, child in field.items():
+        if not re.match(_OPEN_IN_A_SECRET, f"{pointer}/{key}") and key != "$patch":
+            yield from _in_secret(child, f"{pointer}/{key}")
+
+
+def _in_options(field: Field, schema: Schema, node: Node, flows: _Paths) -> Iterator[Field]:
+    """`flows` are the paths from here that reach a Secret. An empty path is all that lies below."""
+    stated = node.get("writeOnly")
+    if stated is False:
+        return
+    # Below these keywords, we cannot tell which part of the value is meant.
+    unclear = {key: each for key, each in node.items() if key not in ("properties", "items", "$defs")}
+    unclear.pop("additionalProperties", None)
+    if stated or _has_write_only(Schema(unclear, schema.definition).bundled):
+        yield field
+    elif isinstance(field.value, dict | list):
+        shaped = schema.shaped(node, "object")
+        for child in [*field, *(child for _, child in field.items())]:
+            if shaped.get("additionalProperties") is False and child.key not in shaped.get("properties", ()):
+                # A misspelt key may be a secret's. One with no value may be the rest of one, after a comma.
+                yield child if child.value not in ("", None) else child.as_key
+                continue
+            below = {path[1:] for path in flows if path[:1] in ((), (child.key,))}
+            if node is schema.root and (child.key,) not in flows and _is_shared(child.key):
+                below.discard(())
+            yield from _in_options(child, schema, schema.child(node, child.key), below)
+    elif flows or (node is schema.root) or _has_write_only(Schema(node, schema.definition).bundled):
+        yield field
+
+
+def _is_shared(option: str | int) -> bool:
+    return any(option in written("config")["$defs"][part]["properties"] for part in ("addon", "workload"))
+
+
+def _flows(addon: Addon) -> _Paths:
+    """The options that the addon's templates put in a Secret. Where we cannot follow them, it is all."""
+    if addon not in _FLOWS:
+        _FLOWS[addon] = {
+            path
+            for text in _templates(addon)
+            for document in re.split(r"(?m)^---", text)
+            if re.search(_MAKES_A_SECRET, document)
+            for path in _options_in(re.sub(_OPEN_BLOCK, "", document))
+        }
+    return _FLOWS[addon]
+
+
+def _templates(addon: Addon) -> Iterator[str]:
+    for folder, _, names in os.walk(addon.folder):
+        for path in (Path(folder, name) for name in names if name != "addon.yaml"):
+            with suppress(InputError, OSError):  # if it is a template, rendering reports it
+                if path.suffix != ".md" and path.is_file():
+                    yield read_source(path, Budget.for_config()).text
+
+
+def _options_in(document: str) -> Iterator[tuple[str, ...]]:
+    code = " ".join(re.findall(_TAG, document))
+    yield from (tuple(path.split(".")[1:]) for path in re.findall(_OPTION, code))
+    bound = " ".join(re.findall(r"\b(?:for|set)\s+([\w, ]+?)\s*(?:\bin\b|=|-?%)", code))
+    rest = re.sub(_NOT_A_VARIABLE, " ", re.sub(_OPTION, " ", code))
+    if set(re.findall(r"\b[^\W\d]\w*", rest)) - set(re.findall(r"\w+", f"{bound} {_HARMLESS}")):
+        yield ()
