@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from gen.diff.commands import kubectl_on_pool
 from gen.diff.effects import Outcome, outcomes, stale_readers
 from gen.diff.live import is_live, is_real_node, is_the_clusters_own
+from gen.diff.marks import compare_node
 from gen.diff.model import NODE, Change, Effect, Entry, Report, Side
 from gen.diff.objects import Pair, by_identity, compare_objects
-from gen.diff.pools import NO_MARKS, compare_pools, mark_changes, mark_outcomes, marks_of, pools_of
+from gen.diff.pools import compare_pools, pools_of
 from gen.field import Field
 from gen.manifest import POOL_LABEL, Identity, Manifest
 
@@ -99,9 +100,7 @@ def _add_real_nodes(groups: _Groups, live: _Objects, other: _Objects, side: Side
     pools = pools_of(side)
     for identity, node in live.items():
         if identity not in other and (name := _pool(node)) and is_real_node(node):
-            pool = pools.get(name, NO_MARKS)
-            old, new = (marks_of(node, pool), pool)[:: 1 if live_is_old else -1]
-            if changes := mark_changes(old, new):
+            changes, found = compare_node(node, pools.get(name), live_is_old)
+            if changes:
                 groups.add("changed", identity, changes)
-                if live_is_old and name in pools:
-                    groups.follow(identity, mark_outcomes(old, new))
+            groups.follow(identity, found)

@@ -1,52 +1,58 @@
-"""Real pools: their files, and the labels, taints and resources that their Nodes should have."""
+"""Real pools: their files, and what the nodes that have joined need when those change."""
 
-import re
 import shlex
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from gen.diagnostics import listed
-from gen.diff.canonical import Quantity
-from gen.diff.commands import kubectl_on_pool, withdrawal
-from gen.diff.effects import Outcome
-from gen.diff.fields import action, changes, line_diff
-from gen.diff.live import is_controller_taint
+from gen.diff.checkpoints import stale_checkpoints
+from gen.diff.fields import action, line_diff
+from gen.diff.kubelet import DROP_IN, OUR_FILES, Files, Kubelet, is_read_by_kubelet, kubelet_of
+from gen.diff.marks import Marks, declared_marks, mark_outcomes
 from gen.diff.model import NODE_FILE, Change, Effect, Entry, Side
-from gen.field import Field
-from gen.kube.names import is_native_resource
-from gen.kube.taints import CONTROL_PLANE, MASTER, Taint
-from gen.manifest import Identity, Manifest
+from gen.manifest import FAKE_LABEL, POOL_LABEL, Identity, Manifest
 
-_ROLE_TAINTS = (CONTROL_PLANE.key, MASTER.key)
-_KUBELET_FILES = ("/etc/systemd/system/kubelet.service.d/", "/etc/kubernetes/kubelet.conf.d/")
 _RESTART = "systemctl daemon-reload && systemctl restart kubelet"
-_NOT_PICKED_UP = "a kubelet sets {} only when its node first joins"
+_ONE_NODE = '"${NODE:?}"'  # the shell runs nothing while this is unset
+_FOR_A_FILE = {
+    "added": "put it on each node, and reload what reads it",
+    "changed": "replace it on each node, and reload what reads it",
+    "removed": "it stays on each node until you remove it, or put back the file that it replaced",
+}
 
 
-class Marks(NamedTuple):
-    labels: dict[str, str]
-    taints: dict[tuple[str, str], Taint]  # by key and effect
-    resources: dict[str, Quantity]
+class _Pool(NamedTuple):
+    name: str
+    files: Files
+    kubelet: Kubelet
+    marks: Marks | None  # None without our drop-in
 
-    def as_node(self) -> dict[str, Any]:
-        return {
-            "metadata": {"labels": self.labels},
-            "spec": {"taints": sorted(map(str, self.taints.values()))},
-            "status": {"capacity": self.resources},
-        }
+    @property
+    def subject(self) -> list[Identity]:
+        return [Identity("", "pool", "", self.name)]
 
-
-NO_MARKS = Marks({}, {}, {})
+    def apart_from_name(self) -> object:
+        marks = self.marks and self.marks._replace(labels=self.marks.labels | {POOL_LABEL: ""})
+        others = {path: text for path, text in self.files.items() if path not in OUR_FILES}
+        # Other addons' files may hold the name.
+        return marks, self.kubelet.flags | {"node-labels": []}, self.kubelet.config, others.keys()
 
 
 def pools_of(side: Side) -> dict[str, Marks]:
-    """From the rendered files, which are all that a tree has."""
-    advertised = dict(_advertised(side.manifests))
-    return {
-        file.pool: _from_drop_in(file.text, advertised.get(file.pool, ""))
-        for file in side.node_files or ()
-        if file.path == f"{_KUBELET_FILES[0]}20-genmanifests.conf"
-    }
+    return {name: pool.marks for name, pool in _pools(side).items() if pool.marks}
+
+
+def _pools(side: Side) -> dict[str, _Pool]:
+    by_pool: dict[str, Files] = {}
+    for file in side.node_files or ():
+        by_pool.setdefault(file.pool, {})[file.path] = file.text
+    advertised = dict(_advertised(side.manifests)) if by_pool else {}
+    pools = {}
+    for name, files in sorted(by_pool.items()):
+        kubelet = kubelet_of(files)
+        marks = declared_marks(kubelet, advertised.get(name)) if DROP_IN in files else None
+        pools[name] = _Pool(name, files, kubelet, marks)
+    return pools
 
 
 def _advertised(manifests: list[Manifest]) -> Iterator[tuple[str, str]]:
@@ -58,112 +64,136 @@ def _advertised(manifests: list[Manifest]) -> Iterator[tuple[str, str]]:
                     yield pool, variable["value"].text
 
 
-def _from_drop_in(text: str, advertised: str) -> Marks:
-    """The values of these flags hold nothing that systemd's quoting would change."""
-
-    def values(flag: str) -> list[str]:
-        return re.findall(rf'^\s*"--{flag}=([^"\n]*)"', text, re.MULTILINE)
-
-    taints = [
-        Taint(key, *rest.partition(":")[::2])
-        for key, rest in re.findall(r"([^,=:]+)=?([^,]*)", "".join(values("register-with-taints")[-1:]))
-    ]
-    resources = _pairs([*values("extended-resources"), advertised])
-    return Marks(
-        _pairs(values("node-labels")),
-        {(taint.key, taint.effect): taint for taint in taints},
-        {name: Quantity(amount) for name, amount in resources.items()},
-    )
-
-
-def _pairs(texts: list[str]) -> dict[str, str]:
-    return dict(re.findall(r"([^\s,=]+)=([^\s,]*)", ",".join(texts)))
-
-
-def marks_of(node: Manifest, pool: Marks) -> Marks:
-    """A live Node's, without those of Kubernetes itself that its pool does not name."""
-    field = Field(node.body)
-    taints = [Taint(*(each[key].text for key in Taint._fields)) for each in field["spec"]["taints"]]
-    return Marks(
-        {
-            key: value.text
-            for key, value in field["metadata"]["labels"].items()
-            if key in pool.labels or not re.match(r"([^/]*\.)?(kubernetes|k8s)\.io/", key)
-        },
-        {
-            (taint.key, taint.effect): taint
-            for taint in taints
-            if (taint.key, taint.effect) in pool.taints
-            or not (is_controller_taint(taint.key) or taint.key in _ROLE_TAINTS)
-        },
-        {
-            name: Quantity(amount)
-            for name, amount in field["status"]["capacity"].mapping.items()
-            if name in pool.resources or not (is_native_resource(name) or Quantity(amount) == "0")
-        },
-    )
-
-
-def mark_changes(old: Marks, new: Marks) -> list[Change]:
-    return list(changes(old.as_node(), new.as_node()))
-
-
-def mark_outcomes(old: Marks, new: Marks) -> Iterator[Outcome]:
-    labels = [f"{key}={value}" for key, value in new.labels.items() if old.labels.get(key) != value]
-    labels += [f"{key}-" for key in old.labels if key not in new.labels]
-    if labels:
-        yield Outcome("labels", _NOT_PICKED_UP.format("labels"), "label", ("--overwrite", *labels))
-    taints = [str(taint) for slot, taint in new.taints.items() if old.taints.get(slot) != taint]
-    # A drop-in without taints leaves kubeadm's own in force.
-    taints += [
-        f"{key}:{effect}-"
-        for key, effect in old.taints
-        if (key, effect) not in new.taints and (new.taints or key not in _ROLE_TAINTS)
-    ]
-    if taints:
-        yield Outcome("taints", _NOT_PICKED_UP.format("taints"), "taint", ("--overwrite", *taints))
-    if dropped := [name for name in old.resources if name not in new.resources]:
-        message = f"{listed(dropped)} stays on a Node until it is removed"
-        yield Outcome("dropped-resource", message, "patch", withdrawal(dropped))
-
-
 def compare_pools(old: Side, new: Side) -> tuple[list[Entry], list[Effect]]:
     if old.node_files is None or new.node_files is None:
         return [], []
+    was, now = _pools(old), _pools(new)
+    gone = [pool for name, pool in was.items() if name not in now and pool.marks]
+    come = [pool for name, pool in now.items() if name not in was]
+    renamed = _renamed(gone, come)
+    effects: list[Effect] = []
+    for before, after in [*((was[name], now[name]) for name in was if name in now), *renamed]:
+        effects += _joined_nodes(before, after)
+    taken = {pool.name for pair in renamed for pool in pair}
+    gone, come = ([pool for pool in each if pool.name not in taken] for each in (gone, come))
+    for pool in gone:
+        effects += _left_behind(pool, [each for each in come if each.marks], len(gone) == 1)
+    # A pool shows only through its files, so one that gets its first or loses its last may have nodes.
+    nothing = _Pool("", {}, Kubelet({}, {}), None)
+    for pool in come:
+        effects += _file_effects(nothing, pool) if pool.marks else _joined_nodes(nothing, pool)
+    for name, pool in was.items():
+        if name not in now and not pool.marks:
+            effects += _joined_nodes(pool, nothing._replace(name=name))
+    return _file_entries(was, now), _told_once(effects)
+
+
+def _file_entries(was: dict[str, _Pool], now: dict[str, _Pool]) -> list[Entry]:
     before, after = (
-        {Identity("", NODE_FILE, file.pool, file.path): file.text for file in files}
-        for files in (old.node_files, new.node_files)
+        {_file(pool, path): text for pool in pools.values() for path, text in pool.files.items()}
+        for pools in (was, now)
     )
     entries: dict[tuple[str, str, tuple[str, ...]], Entry] = {}
-    restarted = set()
     for file in sorted(before | after):
         if before.get(file) != after.get(file):
             verb = action(before.get(file), after.get(file))
             lines = line_diff(before[file], after[file]) if verb == "changed" else ()
             entry = Entry(verb, [], [Change((), verb, lines=lines)] if lines else [])
             entries.setdefault((verb, file.name, lines), entry).objects.append(file)
-            if file.name.startswith(_KUBELET_FILES) and _settings(before, file) != _settings(after, file):
-                restarted.add(file.namespace)
-    # A pool that comes or goes has no joined nodes to bring up to date.
-    # Of the old resources only the flag's count, since the DaemonSet withdraws its own.
-    was, now = pools_of(old._replace(manifests=[])), pools_of(new)
-    effects: list[Effect] = []
-    for pool in sorted(restarted & was.keys() & now.keys()):
-        effects += _pool_effects(pool, was[pool], now[pool])
-    return list(entries.values()), effects
+    return list(entries.values())
 
 
-def _settings(files: dict[Identity, str], file: Identity) -> list[str]:
-    return [line for line in files.get(file, "").splitlines() if not line.startswith("#")]
+def _file(pool: _Pool, path: str) -> Identity:
+    return Identity("", NODE_FILE, pool.name, path)
 
 
-def _pool_effects(pool: str, old: Marks, new: Marks) -> Iterator[Effect]:
-    subject = [Identity("", "pool", "", pool)]
-    message = "put the new files on each of its nodes, and restart the kubelet there"
-    yield Effect("kubelet-restart", subject, message, (_RESTART,))
+def _told_once(effects: list[Effect]) -> list[Effect]:
+    """A file's effect names all its pools, and comes before any restart."""
+    files: dict[tuple[str, str], Effect] = {}
+    for effect in effects:
+        if effect.type == "node-file":
+            first = files.setdefault((effect.objects[0].name, effect.message), effect._replace(objects=[]))
+            first.objects.extend(effect.objects)
+    return [*files.values(), *(effect for effect in effects if effect.type != "node-file")]
+
+
+def _renamed(gone: list[_Pool], come: list[_Pool]) -> list[tuple[_Pool, _Pool]]:
+    """Only where nothing but the name changes, and no other pool fits as well."""
+    alike = [(old, new) for old in gone for new in come if old.apart_from_name() == new.apart_from_name()]
+    names = [pool.name for pair in alike for pool in pair]
+    return [pair for pair in alike if all(names.count(pool.name) == 1 for pool in pair)]
+
+
+def _left_behind(pool: _Pool, come: list[_Pool], is_the_only_one: bool) -> Iterator[Effect]:
+    message = "its real Nodes stay in the cluster, with their files, labels and taints"
+    if is_the_only_one and len(come) == 1:
+        yield Effect("pool-removed", pool.subject, message)
+        # Other machines may as well be taking its place, so these must not run when they are pasted.
+        for effect in _joined_nodes(pool, come[0]):
+            if effect.type != "node-file":
+                condition = f"only if it is {pool.name} renamed, {effect.message}"
+                yield effect._replace(
+                    message=condition, commands=tuple(f"# {each}" for each in effect.commands)
+                )
+        return
+    if come:
+        message += "; to get the commands for a renamed pool, rename one at a time"
+    yield Effect("pool-removed", pool.subject, message)
+
+
+def _joined_nodes(old: _Pool, new: _Pool) -> Iterator[Effect]:
+    yield from _file_effects(old, new)
+    if stale := stale_checkpoints(old.kubelet, new.kubelet):
+        yield _without_checkpoints(new, stale)
+    elif _kubelet_lines(old) != _kubelet_lines(new):
+        message = "put the new files on each of its nodes, and restart the kubelet there"
+        yield Effect("kubelet-restart", new.subject, message, (_RESTART,))
+    if old.marks and new.marks:
+        yield from _mark_effects(old.name, old.marks, new, new.marks)
+
+
+def _file_effects(old: _Pool, new: _Pool) -> Iterator[Effect]:
+    for path in sorted(old.files | new.files):
+        before, after = old.files.get(path), new.files.get(path)
+        # The kubelet's effect tells of our own files, but copying the new ones removes none.
+        if before != after and (path not in OUR_FILES or after is None):
+            yield Effect("node-file", [_file(new, path)], _FOR_A_FILE[action(before, after)])
+
+
+def _kubelet_lines(pool: _Pool) -> dict[str, list[str]]:
+    return {
+        path: [line for line in text.splitlines() if not line.startswith("#")]
+        for path, text in pool.files.items()
+        if is_read_by_kubelet(path)
+    }
+
+
+def _without_checkpoints(pool: _Pool, stale: dict[str, list[str]]) -> Effect:
+    causes = listed(cause for each in stale.values() for cause in each)
+    message = (
+        f"after a change to {causes}, a restart alone can leave the kubelet dead: "
+        "for one node at a time, put the new files there, set NODE to its name, and run this"
+    )
+    steps = ("systemctl stop kubelet", shlex.join(["rm", "-f", *stale]), "systemctl daemon-reload")
+    on_node = " && ".join(f"sudo {step}" for step in (*steps, "systemctl start kubelet"))
+    # One line, so that nothing follows a step that fails.
+    command = (
+        f"kubectl drain {_ONE_NODE} --ignore-daemonsets"
+        f" && ssh {_ONE_NODE} {shlex.quote(on_node)}"
+        f" && kubectl uncordon {_ONE_NODE}"
+    )
+    return Effect("kubelet-state", pool.subject, message, (command,))
+
+
+def _mark_effects(name: str, old: Marks, pool: _Pool, new: Marks) -> Iterator[Effect]:
+    # A name that goes may now be a fake pool's. One that stays is real on both sides.
+    selector = f"{POOL_LABEL}={name}" + ("" if name == pool.name else f",!{FAKE_LABEL}")
     for outcome in mark_outcomes(old, new):
-        command = kubectl_on_pool(outcome.verb, pool, *outcome.arguments)
+        command = shlex.join(["kubectl", outcome.verb, "nodes", "-l", selector, *outcome.arguments])
         if outcome.verb == "patch":  # it takes no selector
-            command = f"{kubectl_on_pool('get', pool, '-o', 'name')} | xargs kubectl patch "
-            command += shlex.join(outcome.arguments)
-        yield Effect(outcome.type, subject, outcome.message, (command,))
+            nodes = shlex.join(["kubectl", "get", "nodes", "-l", selector, "-o", "name"])
+            command = f"{nodes} | xargs -r kubectl patch {shlex.join(outcome.arguments)}"
+        message = outcome.message
+        if outcome.verb == "label" and name != pool.name:
+            message = f"its Nodes still have the label of the pool {name}"
+        yield Effect(outcome.type, pool.subject, message, (command,))
