@@ -9,8 +9,8 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from gen.diagnostics import HIDDEN, Diagnostic, Origin, Source
-from gen.diagnostics.rules import YAML_SYNTAX
-from gen.files import typed_text
+from gen.diagnostics.rules import DUPLICATE_KEY, YAML_SYNTAX
+from gen.files import TEMPLATES, typed_text
 
 _COLOURS = {"error": "\x1b[1;31m", "warning": "\x1b[1;33m", "dim": "\x1b[2m"}
 _MOST_SHOWN = 1000
@@ -88,9 +88,10 @@ def _discreet(diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:
         if origin := found.origin:
             if origin.source not in _SECRET_LINES:
                 _SECRET_LINES[origin.source] = _secret_lines(origin.source)
-            near_secret, is_layered = _SECRET_LINES[origin.source]
-            is_syntax = found.rule.id == YAML_SYNTAX.id
-            if found.secret or origin.line in near_secret or (is_syntax and is_layered):
+            near_secret, has_own_addons = _SECRET_LINES[origin.source]
+            is_syntax = found.rule == YAML_SYNTAX
+            is_unread = is_syntax or found.rule == DUPLICATE_KEY
+            if found.secret or origin.line in near_secret or (is_unread and has_own_addons):
                 # The parser repeats a value that it took for a tag or an anchor.
                 message = re.sub(_ECHO, HIDDEN, found.message) if is_syntax else found.message
                 result.append(found._replace(secret=True, message=message))
@@ -107,7 +108,18 @@ def _secret_lines(source: Source) -> tuple[set[int], bool]:
     for first, last in pairwise([0, *starts, len(lines)]):
         if re.search(_SECRET, "\n".join(lines[first:last])):
             numbers.update(range(first + 1, last + 1))
-    return numbers, re.search(_OWN_ADDONS, source.text) is not None
+    return numbers, bool(re.search(_OWN_ADDONS, source.text)) or _names_own_addon(source.text)
+
+
+def _names_own_addon(text: str) -> bool:
+    """A layer may set an addon's options, and leave addonPaths to the config that extends it."""
+    block = re.search(r"(?m)^addons:(.*)\n?((?:[ \t#].*\n?|\n)*)", text)
+    if block is None:
+        return False
+    keys = re.findall(r"(?m)^([ \t]+)([^\s#:]+)", block[2])
+    names = {name for indent, name in keys if len(indent) <= len(keys[0][0])}
+    names.update(re.findall(r"([\w-]+):\s*\{", block[1]))
+    return bool(names - {folder.name for folder in TEMPLATES.iterdir()})
 
 
 def _place(origin: Origin | None) -> dict[str, Any]:

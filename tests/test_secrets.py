@@ -137,6 +137,16 @@ def test_all_options_are_secret_where_a_secret_s_data_cannot_be_followed(gm):
     assert not shows(err + gm("config", config(gm)).out)
 
 
+@pytest.mark.parametrize("options", ["\n  agent:\n    token: @: x", " {agent: {token: @, token: a}}", " token=@"])
+def test_a_broken_layer_shows_no_secret(gm, options):
+    layer = gm.write("base.yaml", f"addons:{options.replace('@', MARK)}\n")
+    config(gm)
+    top = gm.config("extends: base.yaml\naddonPaths: [addons]\n")
+    code, _, err = gm("validate", layer, top)
+    assert code == 2
+    assert not shows(err)
+
+
 def test_no_built_in_addon_takes_a_secret():
     for addon in Library().find().values():
         assert "writeOnly" not in (addon.folder / "addon.yaml").read_text()

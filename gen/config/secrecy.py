@@ -32,6 +32,8 @@ def secret_fields(root: Field, known: dict[str, Addon], catalog: Catalog) -> Ite
     for patch in root["patches"] if isinstance(root["patches"].value, list) else [root["patches"]]:
         if patch["target"]["kind"].text.lower() in ("secret", "secrets") or "stringData" in str(patch.value):
             yield from _in_patch(patch)
+    if root["addons"].text and root["addonPaths"]:
+        yield root["addons"]
     for name, options in root["addons"].items():
         if name in known and takes_secrets(known[name], catalog):
             schema = known[name].schema(catalog)
