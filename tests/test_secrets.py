@@ -137,7 +137,9 @@ def test_all_options_are_secret_where_a_secret_s_data_cannot_be_followed(gm):
     assert not shows(err + gm("config", config(gm)).out)
 
 
-@pytest.mark.parametrize("options", ["\n  agent:\n    token: @: x", " {agent: {token: @, token: a}}", " token=@"])
+@pytest.mark.parametrize(
+    "options", ["\n  agent:\n    token: @: x", " {agent: {token: @, token: a}}", " token=@"]
+)
 def test_a_broken_layer_shows_no_secret(gm, options):
     layer = gm.write("base.yaml", f"addons:{options.replace('@', MARK)}\n")
     config(gm)
