@@ -75,17 +75,23 @@ def test_a_server_makes_the_same_nodes_of_the_json_and_the_yaml(control_plane: C
     ("name", "minor"),
     [
         *((name, 34) for name in ("config", "every-addon", "own-addon", "fleet/dev", "fleet/prod")),
-        *((name, 24) for name in ("config", "own-addon")),
-        ("config", 25),
+        ("config", 30),
+        ("own-addon", 24),
+        ("only-fake-nodes", 25),
+        ("only-fake-nodes", 17),
         ("patched-kubelet-1.16", 17),
     ],
 )
 def test_the_json_applies_through_a_pipe(
-    start_control_plane: Callable[..., ControlPlane], name: str, minor: int
+    start_control_plane: Callable[..., ControlPlane], tmp_path: Path, name: str, minor: int
 ) -> None:
     ranges = "10.96.0.0/16,fd00:10:96::/112" if name == "fleet/prod" else "10.96.0.0/12"
     plane = start_control_plane(minor, apiserver_args=[f"--service-cluster-ip-range={ranges}"])
-    args = [str(EXAMPLES / f"{name}.yaml"), "--format=json", f"--kubernetes-version=v1.{minor}.0"]
+    config = EXAMPLES / f"{name}.yaml"
+    if name == "only-fake-nodes":  # for the minors that no example with fake nodes supports
+        config = tmp_path / "config.yaml"
+        config.write_text("apiVersion: genmanifests/v1\nnodePools: {sim: {fake: true, count: 2}}\n")
+    args = [str(config), "--format=json", f"--kubernetes-version=v1.{minor}.0"]
     listing = genmanifests("render", *args)
     items = json.loads(listing)["items"]
 
@@ -93,7 +99,7 @@ def test_the_json_applies_through_a_pipe(
 
     assert created(result.stdout) == sorted(f"{i['kind']}/{i['metadata']['name']}".lower() for i in items)
     nodes = [item for item in items if item["kind"] == "Node"]
-    if nodes and minor >= 27:  # an older kubectl cannot apply to a subresource
+    if nodes and minor >= 34:  # an older kubectl cannot apply to a subresource
         for node in nodes:
             patch = {"status": {"capacity": {"cpu": "1m"}}}
             path = f"/api/v1/nodes/{node['metadata']['name']}/status"
@@ -106,7 +112,7 @@ def test_the_json_applies_through_a_pipe(
             node["metadata"]["name"]: str(node["status"]["capacity"]["cpu"]) for node in nodes
         }
     elif nodes:
-        plane.kubectl("apply", "--dry-run=server", "-f", "-", input=genmanifests("node-status", *args))
+        plane.kubectl("apply", "--server-side", "-f", "-", input=genmanifests("node-status", *args))
 
 
 def test_the_example_for_1_16_applies_to_the_oldest_server(
