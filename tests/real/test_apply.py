@@ -99,7 +99,7 @@ def test_the_json_applies_through_a_pipe(
 
     assert created(result.stdout) == sorted(f"{i['kind']}/{i['metadata']['name']}".lower() for i in items)
     nodes = [item for item in items if item["kind"] == "Node"]
-    if nodes and minor >= 34:  # an older kubectl cannot apply to a subresource
+    if nodes and minor >= 32:  # an older kubectl cannot apply to a subresource
         for node in nodes:
             patch = {"status": {"capacity": {"cpu": "1m"}}}
             path = f"/api/v1/nodes/{node['metadata']['name']}/status"
