@@ -68,7 +68,8 @@ def cluster(word):
 
 
 def fleet(word, *names):
-    return Tree(clusters=dict.fromkeys(names, cluster(word)))
+    """Its configs are not on the disk, so a cluster that it leaves out counts as removed."""
+    return Tree(clusters={name: cluster(word)._replace(config=Path(f"{name}.yaml")) for name in names})
 
 
 def killed_while_writing(folder, tree, operations):
@@ -98,15 +99,20 @@ CHANGES = {
     "a first render": (Tree(), cluster("new")),
     "one cluster": (cluster("old"), cluster("new")),
     "a fleet gains and loses": (fleet("old", "a", "b"), fleet("new", "b", "c")),
-    "a cluster becomes a fleet": (cluster("old"), fleet("new", "a", "b")),
-    "a fleet becomes a cluster": (fleet("old", "a", "b"), cluster("new")),
+    "a first fleet": (Tree(), fleet("new", "a", "b")),
+    "a fleet shrinks to one": (fleet("old", "a", "b"), fleet("new", "b")),
 }
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 @pytest.mark.parametrize("change", CHANGES)
 def test_after_a_kill_at_any_point_files_are_whole_and_any_next_run_repairs(gm, change):
-    trees = dict(zip(["old", "new", "other"], [*CHANGES[change], fleet("other", "b", "d")], strict=True))
+    before, after = CHANGES[change]
+    trees = {
+        "old": before,
+        "new": after,
+        "other": fleet("other", "b", "d") if after.clusters else cluster("x"),
+    }
     for name, tree in trees.items():
         gm.write(f"{name}/manifests/mine.yaml", "mine")
         write_tree(Path(name), tree)
@@ -115,7 +121,7 @@ def test_after_a_kill_at_any_point_files_are_whole_and_any_next_run_repairs(gm, 
     while killed_while_writing(shutil.copytree("old", folder), trees["new"], operations):
         for name, text in files(folder).items():
             assert ".genmanifests" in name or text in (old.get(name), new.get(name))
-        following = seeded.choice(list(trees))
+        following = seeded.choice([name for name, tree in trees.items() if tree != Tree()])
         write_tree(folder, trees[following])
         assert everything(folder) == everything(following), (operations, following)
         shutil.rmtree(folder)
@@ -259,9 +265,11 @@ def test_a_link_in_the_tree_is_not_followed(gm, tree, outside, name):
     assert {found["rule"] for found in gm.diagnostics(*RENDER)} == {"foreign-file"}
 
 
-def test_a_dropped_cluster_that_is_a_link_is_not_followed(gm, tree, outside):
-    (tree / "gone").symlink_to(outside)
-    add_to_index("cluster gone")
+def test_a_dropped_cluster_that_is_a_link_is_not_followed(gm, outside):
+    assert gm("render", gm.config(SMALL), "--out", "tree", "--fleet").code == 0
+    Path("tree/gone").symlink_to(outside)
+    add_to_index("cluster gone\t../gone.yaml")
+    Path("beside.yaml").unlink()
     assert {found["rule"] for found in gm.diagnostics(*RENDER)} == {"foreign-file"}
 
 

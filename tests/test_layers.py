@@ -143,6 +143,7 @@ def test_a_fleet_has_a_folder_for_each_cluster_and_loses_that_of_a_dropped_one(g
     assert gm("render", *fleet, "qa.yaml", "--out", "tree").code == 0
     assert sorted(path.name for path in Path("tree").iterdir()) == [".genmanifests", "dev", "prod", "qa"]
     assert gm("render", "prod.yaml", "--out", "tree/prod", "--check").code == 0
+    Path("qa.yaml").unlink()
     assert gm("render", *fleet, "--out", "tree", "--check").code == 1
     gm("render", *fleet, "--out", "tree")
     assert not Path("tree/qa").exists()

@@ -32,6 +32,7 @@ Examples:
     help="Write a tree; one folder a cluster for several configs.",
 )
 @click.option("--check", is_flag=True, help="Write nothing, and print how the tree at --out differs.")
+@click.option("--fleet", is_flag=True, help="Give even a single cluster a folder of its own below --out.")
 @options.only
 @options.output_format
 @options.config_options
@@ -39,6 +40,7 @@ def render(
     configs: tuple[str, ...],
     out: str | None,
     check: bool,
+    fleet: bool,
     only: tuple[str, ...],
     output_format: str,
     **shared: Any,
@@ -49,6 +51,8 @@ def render(
     """
     from gen.cli.run import Run
 
+    if out is None and fleet:
+        raise click.UsageError("--fleet needs --out DIR")
     if out is None and (check or len(configs) > 1):
         raise click.UsageError(f"{'--check needs' if check else 'several configs need'} --out DIR")
     if out is not None and (only or output_format != "yaml"):
@@ -59,7 +63,7 @@ def render(
         if out is None:
             _print_objects(run, configs[0], only, output_format)
         else:
-            _render_tree(run, configs, Path(out), check)
+            _render_tree(run, configs, Path(out), check, fleet)
 
 
 def _print_objects(run: Run, config: str, only: tuple[str, ...], output_format: str) -> None:
@@ -77,22 +81,31 @@ def _print_objects(run: Run, config: str, only: tuple[str, ...], output_format: 
         run.remark(f"the node files of {listed(pools)} are not printed: get them with `{command}` or --out")
 
 
-def _render_tree(run: Run, configs: tuple[str, ...], folder: Path, check: bool) -> None:
+def _render_tree(run: Run, configs: tuple[str, ...], folder: Path, check: bool, fleet: bool) -> None:
     from gen.cli.console import DIFFERENCES
     from gen.output.disk import compare_tree, write_tree
     from gen.output.fleet import fleet_tree
-    from gen.output.tree import cluster_tree, unified_diff
+    from gen.output.tree import cluster_tree
 
     clusters = run.render_each(configs)
-    tree = fleet_tree((each.config, cluster_tree(each.manifests, each.node_files)) for each in clusters)
+    trees = ((each.config, cluster_tree(each.manifests, each.node_files)) for each in clusters)
+    plan = (compare_tree if check else write_tree)(folder, fleet_tree(trees, fleet))
+    for name, reason in plan.dropped.items():
+        run.remark(f"{'would remove' if check else 'removed'} the cluster {name}: {reason}")
+    for name in plan.unaccounted:
+        run.remark(
+            f"kept the cluster {name}, whose config is not known or not found: "
+            f"render it, or delete {folder / name} if the cluster is gone"
+        )
     if check:
-        plan = compare_tree(folder, tree)
+        from gen.output.drift import unified_diff
+
         run.result("".join(unified_diff(plan)))
         if plan.files or plan.indexes:
             run.remark(f"{folder} is out of date: run the same command without --check")
             sys.exit(DIFFERENCES)
         return
-    changes = write_tree(folder, tree).files
+    changes = plan.files
     removed = sum(change.new is None for change in changes)
     run.remark(
         f"{folder}: {len(changes) - removed} written, {removed} removed"

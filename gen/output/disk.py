@@ -15,7 +15,7 @@ _TEMPORARY = ".genmanifests-tmp"
 
 def compare_tree(folder: Path, tree: Tree) -> Plan:
     try:
-        return plan_tree(folder, tree)
+        return plan_tree(folder, tree, checking=True)
     except OSError as error:
         raise _failure(error, folder, "") from None
 
@@ -60,6 +60,8 @@ def _locked(folder: Path) -> Iterator[None]:
 def _carry_out(plan: Plan, root: Path) -> None:
     for leftover in filter(os.path.lexists, map(_temporary, plan.paths)):
         leftover.unlink()
+    for old, new in plan.respellings:
+        old.rename(new)
     # A fleet's index names a cluster before its folder is made, or a kill would leave that folder for good.
     _replace(plan.claims[:1])
     _replace(plan.claims[1:])

@@ -1,6 +1,7 @@
 """Several clusters in one tree."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 from gen.config import Config
 from gen.diagnostics import InputError, Note, Origin, quote
@@ -11,7 +12,7 @@ from gen.output.tree import Tree
 from gen.values import origin_of
 
 
-def fleet_tree(clusters: Iterable[tuple[Config, Tree]]) -> Tree:
+def fleet_tree(clusters: Iterable[tuple[Config, Tree]], as_fleet: bool = False) -> Tree:
     """One cluster's tree as it is, or several under their names."""
     trees: dict[str, Tree] = {}
     seen: dict[str, Origin] = {}  # without case, as on the disks of macOS and Windows
@@ -29,7 +30,16 @@ def fleet_tree(clusters: Iterable[tuple[Config, Tree]]) -> Tree:
                 name.report(INVALID_NAME, f"{name.quoted} cannot name a folder", "set cluster.name")
             )
         seen.setdefault(folder.casefold(), Origin(config.source))
-        trees[folder] = tree
-    if problems or (unusable and len(trees) > 1):
+        owner = config.field["owner"].text
+        trees[folder] = tree._replace(name=folder, config=_config_file(config), owner=owner)
+    as_fleet = as_fleet or len(trees) > 1
+    if problems or (unusable and as_fleet):
         raise InputError(problems + unusable)
-    return Tree(clusters=trees) if len(trees) > 1 else trees.popitem()[1]
+    return Tree(clusters=trees) if as_fleet else trees.popitem()[1]
+
+
+def _config_file(config: Config) -> Path | None:
+    """None if no file stands for the cluster: one that --set names may share its config with others."""
+    named_at = origin_of(config.name)
+    path = Path(config.source.name)
+    return path if path.is_file() and not (named_at and named_at.source.name == "--set") else None

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from gen.diagnostics import Diagnostic, InputError
-from gen.diagnostics.rules import fatal
-from gen.files import Budget, file_name, read_source
+from gen.diagnostics import Diagnostic, InputError, quote, refusal
+from gen.diagnostics.rules import INVALID_NAME, fatal
+from gen.files import Budget, file_name, read_source, typed_text
 from gen.manifest import Manifest, NodeFile
 from gen.output import index
-from gen.output.index import Index, parse_index
+from gen.output.index import Index, Member, parse_index
+from gen.output.membership import OTHER_TREE, Membership, member, same_file
 from gen.output.streams import HEADER, addon_streams
 from gen.yamlio import write_document
 
@@ -26,6 +27,9 @@ class Tree(NamedTuple):
 
     files: Mapping[str, str] = {}
     clusters: Mapping[str, "Tree"] = {}
+    name: str = ""
+    config: Path | None = None
+    owner: str = ""
 
 
 def cluster_tree(manifests: list[Manifest], node_files: list[NodeFile]) -> Tree:
@@ -56,45 +60,152 @@ class Plan(NamedTuple):
     files: list[Change]
     indexes: list[Change]
     paths: list[Path]  # all that is or was ours: a killed run may have left a temporary file beside each
+    respellings: list[tuple[Path, Path]]  # names that change only their case, on a disk that ignores it
+    dropped: dict[str, str]  # clusters, with the reason
+    unaccounted: list[str]  # clusters that stay, though no config is known to give them
 
 
-def plan_tree(folder: Path, tree: Tree) -> Plan:
-    plan = Plan([], [], [], [])
+def plan_tree(folder: Path, tree: Tree, checking: bool = False) -> Plan:
+    """With `checking`, it is no difference that the index does not know a cluster's config yet."""
+    plan = Plan([], [], [], [], [], {}, [])
     problems: list[Diagnostic] = []
-    _plan_folder(folder, Path(), tree, plan, problems)
+    owned = _index(folder, Path(), problems)
+    _refuse_another_s_folder(folder, tree)
+    tree = _in_layout(folder, tree, owned)
+    clusters, fleet = _plan_clusters(folder, tree, owned, plan, checking)
+    _plan_folder(folder, Path(), tree, fleet, clusters, plan, problems)
     if problems:
         raise InputError(dict.fromkeys(problems))
     return plan
 
 
-def _plan_folder(root: Path, below: Path, tree: Tree | None, plan: Plan, problems: list[Diagnostic]) -> None:
+def _index(root: Path, below: Path, problems: list[Diagnostic]) -> Index:
+    if _read(root, below / index.NAME, problems) is None:
+        return Index()
+    return parse_index(read_source(root / below / index.NAME, Budget.for_config()))
+
+
+def _refuse_another_s_folder(folder: Path, tree: Tree) -> None:
+    """A fleet's folder may be rendered alone, but only from its own config."""
+    above = folder.resolve().parent
+    if not (above / index.NAME).is_file():
+        return
+    fleet = _index(above, Path(), [])
+    membership = Membership(above, {tree.name: member(above, tree.config, tree.owner)})
+    for name in fleet.clusters:
+        old = fleet.members.get(name, Member())
+        path = above / file_name(name)
+        is_here = path == folder.resolve() or same_file(path, folder.resolve())
+        if is_here and membership.successor(name, old) is None:
+            raise membership.taken(name, old)
+
+
+def _in_layout(folder: Path, tree: Tree, owned: Index) -> Tree:
+    """A folder keeps its layout, as Argo CD and Flux prune what leaves the path that they watch."""
+    if tree.clusters and owned.files and not owned.clusters:
+        hint = f"render into another folder, or first move this tree, with its {index.NAME}, to {folder}/NAME"
+        raise refusal(OTHER_TREE, f"{folder} holds one cluster's tree, not a fleet", None, hint)
+    if tree.clusters or owned.files or not owned.clusters:
+        return tree
+    if not (tree.name.isprintable() and index.can_own("cluster", tree.name)):
+        raise refusal(INVALID_NAME, f"{quote(tree.name)} cannot name a folder", None, "set cluster.name")
+    return Tree(clusters={tree.name: tree})
+
+
+def _plan_clusters(
+    root: Path, tree: Tree, owned: Index, plan: Plan, checking: bool
+) -> tuple[dict[str, Tree | None], Index]:
+    """The clusters to write, with None for those to drop, and the index's entries for all that remain."""
+    given = {name: member(root, each.config, each.owner) for name, each in tree.clusters.items()}
+    membership, members = Membership(root, given), dict(given)
+    clusters: dict[str, Tree | None] = dict(tree.clusters)
+    for name in sorted(owned.clusters):
+        old, path = owned.members.get(name, Member()), root / file_name(name)
+        if (successor := membership.successor(name, old)) == name:
+            members[name] = old if checking and not old.config else given[name]
+        elif successor and same_file(path, root / file_name(successor)):
+            plan.respellings.append((path, root / file_name(successor)))
+        elif reason := f"it is now {successor}" if successor else membership.reason_to_drop(name, old):
+            clusters[name], plan.dropped[name] = None, reason
+        else:
+            members[name] = old
+            if membership.is_unaccounted_for(old):
+                plan.unaccounted.append(name)
+    listed = {name.casefold() for name in (*members, *clusters)}
+    found = (typed_text(path.parent.name) for path in root.glob(f"*/{index.NAME}") if given)
+    plan.unaccounted.extend(sorted(name for name in found if name.casefold() not in listed))
+    known = {name: each for name, each in members.items() if each.config}
+    return clusters, Index(clusters=frozenset(members), members=known)
+
+
+def _plan_folder(
+    root: Path,
+    below: Path,
+    tree: Tree | None,
+    fleet: Index,
+    clusters: Mapping[str, Tree | None],
+    plan: Plan,
+    problems: list[Diagnostic],
+) -> None:
     """`tree` is None for a cluster that the fleet no longer has."""
     index_path = root / below / index.NAME
-    old_index = _read(root, below / index.NAME, problems)
-    owned = Index() if old_index is None else parse_index(read_source(index_path, Budget.for_config()))
-    files, clusters = tree or Tree()
+    old_index, owned = _read(root, below / index.NAME, problems), _index(root, below, problems)
+    if owned.clusters and below != Path():
+        raise refusal(
+            OTHER_TREE, f"{root / below} holds a fleet of its own", None, "set another cluster.name"
+        )
+    files = tree.files if tree else {}
     digests = frozenset(index.digest(text.encode()) for text in files.values() if HEADER not in text)
-    wanted = Index(frozenset(files), frozenset(clusters), digests)
+    wanted = fleet._replace(files=frozenset(files), digests=digests)
     plan.paths.append(index_path)
     if (claimed := owned.union(wanted)) != owned:
         plan.claims.append(Change(index_path, old_index, claimed.text().encode()))
-    for name in sorted(claimed.files):
+    strays = frozenset(_strays(root / below, owned) if owned.files else ())
+    _plan_files(root, below, files, owned._replace(files=owned.files | strays), plan, problems)
+    for name, cluster in sorted(clusters.items()):
+        _plan_folder(root, Path(file_name(name)), cluster, Index(), {}, plan, problems)
+    new_index = None if tree is None else wanted.text().encode()
+    if not _same(old_index, new_index) or claimed != owned:
+        plan.indexes.append(Change(index_path, old_index, new_index))
+
+
+def _plan_files(
+    root: Path, below: Path, files: Mapping[str, str], owned: Index, plan: Plan, problems: list[Diagnostic]
+) -> None:
+    ours, spellings = set(owned.files), {name.casefold(): name for name in files}
+    for name in sorted(owned.files - files.keys()):
+        if other := spellings.get(name.casefold()):
+            paths = root / below / file_name(name), root / below / file_name(other)
+            if same_file(*paths):
+                ours = ours - {name} | {other}
+                plan.respellings.append(paths)
+    for name in sorted(ours | files.keys()):
         relative = below / file_name(name)
         path, old = root / relative, _read(root, relative, problems)
         new = files[name].encode() if name in files else None
         plan.paths.append(path)
         if _same(old, new):
             continue
-        if old is not None and not (name in owned.files and (new is not None or owned.vouches_for(old))):
+        # Without our header an edited file cannot be told from the user's own. A power cut leaves empty ones.
+        needs_no_proof = new is not None and (not old or HEADER.encode() not in new)
+        if old is not None and not (name in ours and (needs_no_proof or owned.vouches_for(old))):
             problems.append(
                 _foreign(path, "genmanifests did not write this file, and will not replace or delete it")
             )
         plan.files.append(Change(path, old, new))
-    for name in sorted(claimed.clusters) if below == Path() else ():
-        _plan_folder(root, Path(file_name(name)), clusters.get(name), plan, problems)
-    new_index = None if tree is None else wanted.text().encode()
-    if not _same(old_index, new_index) or claimed != owned:
-        plan.indexes.append(Change(index_path, old_index, new_index))
+
+
+def _strays(folder: Path, owned: Index) -> Iterator[str]:
+    """Our files that the index lost, as in a merge. A user's copy of one has another name."""
+    marks = {path: f"{HEADER}: {path.stem}. " for path in folder.glob("manifests/*.yaml")}
+    marks |= dict.fromkeys(folder.glob("nodes/*/etc/**/20-genmanifests.conf"), HEADER)
+    for path, mark in marks.items():
+        relative = path.relative_to(folder)
+        name = typed_text(relative.as_posix())
+        if name not in owned.files and index.can_own("file", name):
+            content = _read(folder, relative, []) or b""
+            if mark.encode(errors="surrogateescape") in content:
+                yield name
 
 
 def _read(root: Path, relative: Path, problems: list[Diagnostic]) -> bytes | None:
@@ -121,15 +232,3 @@ def _foreign(path: Path, message: str) -> Diagnostic:
 def _same(old: bytes | None, new: bytes | None) -> bool:
     """git may have turned the line ends of a checkout into CRLF."""
     return old == new or (old is not None and old.replace(b"\r\n", b"\n") == new)
-
-
-def unified_diff(plan: Plan) -> Iterator[str]:
-    import difflib  # only a tree that differs needs it
-
-    for path, old, new in plan.files + plan.indexes:
-        before, after = ((side or b"").decode(errors="replace").replace("\r\n", "\n") for side in (old, new))
-        names = [os.devnull if side is None else str(path) for side in (old, new)]
-        yield f"--- {names[0]}\n+++ {names[1]}\n"
-        lines = difflib.unified_diff(before.splitlines(keepends=True), after.splitlines(keepends=True))
-        for line in list(lines)[2:]:
-            yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
