@@ -104,7 +104,7 @@ def ignore_case(monkeypatch):
     def folded(call):
         return lambda path, *args, **how: call(stored(path), *args, **how)
 
-    for name in ("stat", "lstat", "mkdir", "rmdir", "unlink", "chmod"):
+    for name in ("stat", "lstat", "mkdir", "rmdir", "unlink", "chmod", "scandir"):
         monkeypatch.setattr(os, name, folded(getattr(os, name)))
     monkeypatch.setattr(io, "open", folded(io.open))
     move = os.replace

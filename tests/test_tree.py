@@ -124,6 +124,7 @@ SHAPES = {
     "as written": lambda text: text,
     "conflict": lambda text: f"<<<<<<< HEAD\n{text}=======\n  token: hush-theirs\n>>>>>>> theirs\n",
     "no kind": lambda text: text.replace("kind: Secret\n", "").replace("stringData", "data"),
+    "mistyped": lambda text: text.replace("Secret", "Secrt").replace("stringData", "data"),
     "split": lambda text: text.replace("stringData:", "---\ndata:"),
     "joined": lambda text: text.replace("---\n", ""),
     "escaped": lambda text: text.replace("Secret", '"\\x53ecret"').replace("stringData", "data"),

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from gen.catalog import catalog_for
 from gen.diagnostics import InputError, Source
 from gen.field import Field
 from gen.output.tree import Plan
@@ -43,7 +44,7 @@ def _without_secrets(before: str, after: str) -> tuple[str, str] | None:
         if text in unchanged:
             return "---\n# An unchanged object, not shown\n" if _SECRET.search(text) else text
         objects = list(read_documents(Source("", text), Dialect.DATA, origins=False))
-        if not all(isinstance(each, dict) and {"kind", "metadata"} <= each.keys() for each in objects):
+        if not all(map(_is_object, objects)):
             raise InputError([])
         if not (_SECRET.search(text) or _holds_secret(objects)):
             return text
@@ -54,6 +55,12 @@ def _without_secrets(before: str, after: str) -> tuple[str, str] | None:
         return "".join(shown(each, "old") for each in old), "".join(shown(each, "new") for each in new)
     except InputError:  # its message would quote the line
         return None
+
+
+def _is_object(value: Any) -> bool:
+    """A kind that the core group does not have may be a mistyped Secret."""
+    version, kind = Field(value)["apiVersion"].text, Field(value)["kind"].text
+    return bool(kind) and ("/" in version or catalog_for(None).kind(version, kind) is not None)
 
 
 def _holds_secret(value: Any) -> bool:
