@@ -63,10 +63,6 @@ def test_capacity_needs_node_status_and_a_dropped_resource_a_patch(gm):
     assert '{"capacity":{"example.com/gpu":null}' in out
 
 
-def test_a_removed_pool_is_deleted_by_its_label(gm):
-    assert "kubectl delete nodes -l genmanifests/pool=sim\n" in preview(gm, "nodePools.sim=null")
-
-
 def test_fleets_go_cluster_by_cluster(gm):
     configs = [gm.config(POOLS, name=name) for name in ("dev.yaml", "prod.yaml")]
     gm("render", *configs, "--out", "old")

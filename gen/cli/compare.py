@@ -41,14 +41,17 @@ def diff(
     """
     from gen.cli.console import DIFFERENCES, Console
     from gen.comparison import compare
+    from gen.diagnostics import counted
     from gen.diff.output import as_json, as_text
 
     if old == new == "-":
         raise click.UsageError("only one side can be standard input")
     with Console(**shared) as console:
-        reports, warnings = compare(old, new, overrides, kubernetes_version, only)
+        reports, warnings, unmanaged = compare(old, new, overrides, kubernetes_version, only)
         console.collect(warnings)
         console.result(as_json(reports) if output_format == "json" else as_text(reports))
+        if unmanaged:
+            console.remark(f"not managed: {counted(unmanaged, 'live object')} without the owner label of NEW")
         if reports:
             sys.exit(DIFFERENCES)
         console.remark("no differences")

@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 from gen.diagnostics import listed
 from gen.diff.canonical import canonical
-from gen.diff.commands import kubectl, withdrawal
-from gen.diff.immutable import refused_fields
+from gen.diff.commands import kubectl, status_patch, withdrawal
 from gen.diff.live import is_live, last_applied
-from gen.diff.model import NODE, Effect, Item
+from gen.diff.model import NODE, Effect, Item, Objects
 from gen.diff.objects import Pair
 from gen.kube.workloads import data_references
-from gen.manifest import Identity, Manifest
+from gen.manifest import Identity
 
 _ROLLING = ("DaemonSet", "Deployment", "StatefulSet")
 
@@ -23,19 +22,17 @@ class Outcome(NamedTuple):
     message: str
     verb: str = ""  # of kubectl, which is given the objects and then `arguments`
     arguments: tuple[str, ...] = ()
-    command: str = ""  # one for all objects
+    commands: tuple[str, ...] = ()  # the same for all objects
 
     def on(self, objects: list[Identity]) -> Effect:
         commands = kubectl(self.verb, objects, *self.arguments) if self.verb else ()
-        return Effect(self.type, objects, self.message, (self.command,) if self.command else commands)
+        return Effect(self.type, objects, self.message, self.commands or commands)
 
 
 def outcomes(pair: Pair, config: str) -> Iterator[Outcome]:
-    if _only_the_server_has_more(pair):
+    """Of a change that the server takes."""
+    if only_the_server_has_more(pair):
         yield Outcome("kept", "these fields were set on the server, and kubectl apply leaves them there")
-    elif refused := refused_fields(pair):
-        message = f"the server refuses a change to {listed(refused)}: delete the object, then apply"
-        yield Outcome("immutable", message, "delete")
     elif pair.identity[:2] == NODE:
         yield from _node_status(pair, config)
     elif pair.new.kind == "Pod":
@@ -45,7 +42,7 @@ def outcomes(pair: Pair, config: str) -> Iterator[Outcome]:
         yield _rollout(pair)
 
 
-def _only_the_server_has_more(pair: Pair) -> bool:
+def only_the_server_has_more(pair: Pair) -> bool:
     """kubectl removes only what it once applied, but it replaces a list without keys whole."""
     return (
         all(
@@ -69,7 +66,7 @@ def _rollout(pair: Pair) -> Outcome:
     if kind not in _ROLLING or spec["replicas"].value == 0:
         return Outcome("no-restart", "only new pods get the change")
     if spec["paused"]:
-        return Outcome("no-restart", "it is paused: its pods restart when it is resumed", "rollout resume")
+        return Outcome("no-restart", "it is paused: its pods restart when it is resumed")
     if spec["strategy"]["type"].text == "Recreate":
         return Outcome("restart", "its pods restart, and all stop before the first new one starts")
     if partition := spec["updateStrategy"]["rollingUpdate"]["partition"].number:
@@ -80,11 +77,13 @@ def _rollout(pair: Pair) -> Outcome:
 def _node_status(pair: Pair, config: str) -> Iterator[Outcome]:
     resources = [each for each in pair.changes if each.path[1:2] in (("capacity",), ("allocatable",))]
     if any(change.action != "removed" for change in resources):
-        command = (
-            f"genmanifests node-status {config or 'CONFIG'}"
-            " | kubectl apply --server-side --force-conflicts --subresource=status -f -"
-        )
-        yield Outcome("node-status", "kubectl apply does not change a Node's capacity", command=command)
+        outcome = Outcome("node-status", "kubectl apply does not change a Node's capacity")
+        if config:
+            apply = "kubectl apply --server-side --force-conflicts --subresource=status -f -"
+            yield outcome._replace(commands=(f"genmanifests node-status {config} | {apply}",))
+        else:
+            status = {part: pair.after["status"][part].mapping for part in ("capacity", "allocatable")}
+            yield outcome._replace(verb="patch", arguments=status_patch(status))
     if dropped := sorted({str(change.path[-1]) for change in resources if change.action == "removed"}):
         message = f"neither kubectl apply nor node-status removes {listed(dropped)}"
         yield Outcome("dropped-resource", message, "patch", withdrawal(dropped))
@@ -92,11 +91,11 @@ def _node_status(pair: Pair, config: str) -> Iterator[Outcome]:
         yield Outcome("node-info", "kubectl apply stores nodeInfo only when it creates a Node")
 
 
-def stale_readers(pairs: list[Pair], new: dict[Identity, Manifest]) -> Iterator[tuple[Identity, Outcome]]:
+def stale_readers(pairs: list[Pair], staying: Objects) -> Iterator[tuple[Identity, Outcome]]:
     """The workloads whose configuration changes while their pods stay."""
     data = {pair.identity for pair in pairs if pair.differs("data") or pair.differs("binaryData")}
     rolled = {pair.identity for pair in pairs if pair.differs("spec", "template")}
-    for identity, manifest in new.items() if data else ():
+    for identity, manifest in staying.items() if data else ():
         if identity.kind in _ROLLING and identity not in rolled and (pod := manifest.pod) is not None:
             read = {
                 Identity("", kind, identity.namespace, name.text)
@@ -104,4 +103,5 @@ def stale_readers(pairs: list[Pair], new: dict[Identity, Manifest]) -> Iterator[
             }
             if changed := sorted(read & data):
                 message = f"it reads {listed(changed)}, but its pods do not restart"
-                yield identity, Outcome("no-restart", message, "rollout restart")
+                verb = "" if manifest.field["spec"]["paused"] else "rollout restart"
+                yield identity, Outcome("no-restart", message, verb)

@@ -6,7 +6,10 @@ from gen.manifest import Identity, Manifest, NodeFile
 
 NODE = ("", "Node")
 SECRET = ("", "Secret")
+SERVICE = ("", "Service")
 NODE_FILE = "node file"  # an entry's kind; the pool stands for its namespace
+
+Objects = dict[Identity, Manifest]
 
 
 class Side(NamedTuple):
@@ -14,6 +17,9 @@ class Side(NamedTuple):
     node_files: list[NodeFile] | None = None  # None for manifests, which say nothing about them
     name: str = ""
     config: str = ""  # if the side is one: the arguments that render it, quoted for a shell
+    owner: str | None = None
+    apply: str = ""  # the command that applies it, unless it cannot be read a second time
+    context: str = ""  # in a fleet: the kubectl context, which is named as the cluster is
 
 
 class Item(NamedTuple):
@@ -61,4 +67,5 @@ class Effect(NamedTuple):
 class Report(NamedTuple):
     cluster: str  # empty outside a fleet
     entries: list[Entry]
-    effects: list[Effect]
+    effects: list[Effect]  # in the order in which to run their commands
+    unmanaged: int = 0  # live objects that are neither in NEW nor ours

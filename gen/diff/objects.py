@@ -35,7 +35,7 @@ def by_identity(manifests: list[Manifest]) -> dict[Identity, Manifest]:
         needed = {"apiVersion": each.api_version, "kind": each.kind, "metadata.name": each.identity.name}
         if missing := next((key for key, value in needed.items() if not value), None):
             problems.append(each.field.report(REQUIRED_FIELD, f"it needs {missing} to be compared"))
-        elif (first := found.setdefault(_identity(each), each)) is not each and first.body != each.body:
+        elif (first := found.setdefault(stored_identity(each), each)) is not each and first.body != each.body:
             note = first.field.note("the first")
             problems.append(each.field.report(DUPLICATE_ENTRY, "it stands twice on one side", "", note))
     if problems:
@@ -43,7 +43,7 @@ def by_identity(manifests: list[Manifest]) -> dict[Identity, Manifest]:
     return found
 
 
-def _identity(manifest: Manifest) -> Identity:
+def stored_identity(manifest: Manifest) -> Identity:
     """As a server would store it."""
     identity, kind = manifest.identity, catalog_for(None).kind(manifest.api_version, manifest.kind)
     if kind is None or kind.namespaced == bool(identity.namespace):

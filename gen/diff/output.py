@@ -7,18 +7,20 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from gen.diagnostics import counted
 from gen.diff.model import NODE_FILE, Change, Effect, Entry, Item, Report, Steps
 from gen.manifest import Identity
 
 _SIGNS = {"added": "+", "changed": "~", "removed": "-", "reordered": "~"}
-_MOST_SHOWN = 3  # names in a heading, and commands of an effect
+_MOST_SHOWN = 3  # names in a heading
 
 
 def as_text(reports: Sequence[Report]) -> str:
-    text = "\n".join("".join(f"{line}\n" for line in _report(report)) for report in reports)
-    # What a manifest holds must not drive the terminal.
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda found: f"\\x{ord(found[0]):02x}", text)
+    return "\n".join("".join(f"{_inert(line)}\n" for line in _report(report)) for report in reports)
+
+
+def _inert(line: str) -> str:
+    """What a manifest holds must not drive the terminal, nor start a line that looks like a command."""
+    return re.sub(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]", lambda found: f"\\x{ord(found[0]):02x}", line)
 
 
 def _report(report: Report) -> Iterator[str]:
@@ -31,20 +33,15 @@ def _report(report: Report) -> Iterator[str]:
         yield ""
     for heading, effects in groupby(report.effects, _heading):
         yield f"! {heading}"
-        yield from (f"    {line}" for effect in effects for line in _commands(effect))
+        yield from (f"    {line}" for effect in effects for line in effect.commands)
     yield ""
     yield ", ".join(f"{count:,} {action}" for action, count in _summary(report).items())
 
 
 def _heading(effect: Effect) -> str:
     """Removals share one, since their commands name the objects."""
-    return effect.message if effect.type == "not-deleted" else f"{_subject(effect.objects)}: {effect.message}"
-
-
-def _commands(effect: Effect) -> Iterator[str]:
-    yield from effect.commands[:_MOST_SHOWN]
-    if (more := len(effect.commands) - _MOST_SHOWN) > 0:
-        yield f"# and {counted(more, 'more command')}, which --format json lists"
+    is_shared = effect.type == "not-deleted" and effect.commands
+    return effect.message if is_shared else f"{_subject(effect.objects)}: {effect.message}"
 
 
 def _summary(report: Report) -> dict[str, int]:

@@ -63,14 +63,17 @@ IMMUTABLE = [
 def test_the_server_refuses_what_we_call_immutable(control_plane, tmp_path, case):
     api_version, kind, body, *values = case
     old, new, live = tmp_path / "old.yaml", tmp_path / "new.yaml", tmp_path / "live.yaml"
+    metadata = "{name: diff, labels: {genmanifests/owner: us}}"
     for file, value in zip((old, new), values, strict=True):
-        file.write_text(f"apiVersion: {api_version}\nkind: {kind}\nmetadata: {{name: diff}}\n{body % value}")
+        file.write_text(f"apiVersion: {api_version}\nkind: {kind}\nmetadata: {metadata}\n{body % value}")
     live.write_text(control_plane.kubectl("apply", "-f", old, "-o", "yaml").stdout)
     assert as_text(compare(live, old).reports) == ""
     [effect] = compare(live, new).reports[0].effects
     assert effect.type == "immutable"
     assert "invalid" in control_plane.kubectl("apply", "-f", new, check=False).stderr
     control_plane.kubectl(*effect.commands[0].split()[1:], "--cascade=background")
+    control_plane.kubectl(*shlex.split(effect.commands[1])[1:])
+    control_plane.kubectl("delete", "-f", new)
 
 
 def test_the_printed_commands_bring_a_joined_node_into_line(control_plane, tmp_path):
