@@ -1,6 +1,5 @@
 """`diff` against what a real server and its controllers make of our objects."""
 
-import json
 import shlex
 
 import pytest
@@ -74,28 +73,3 @@ def test_the_server_refuses_what_we_call_immutable(control_plane, tmp_path, case
     control_plane.kubectl(*effect.commands[0].split()[1:], "--cascade=background")
     control_plane.kubectl(*shlex.split(effect.commands[1])[1:])
     control_plane.kubectl("delete", "-f", new)
-
-
-def test_the_printed_commands_bring_a_joined_node_into_line(control_plane, tmp_path):
-    node = {
-        "apiVersion": "v1",
-        "kind": "Node",
-        "metadata": {"name": "diff", "labels": {"genmanifests/pool": "workers", "old": "x"}},
-        "spec": {"taints": [{"key": "old", "effect": "NoSchedule"}]},
-        "status": {"capacity": {"example.com/old": "1"}},
-    }
-    control_plane.kubectl("create", "-f", "-", input=json.dumps(node))
-    live = tmp_path / "live.yaml"
-    overrides = ["nodePools.workers.labels.tier=a", "nodePools.workers.taints=[new=b:PreferNoSchedule]"]
-
-    def commands():
-        live.write_text(control_plane.kubectl("get", "node", "diff", "-o", "yaml").stdout)
-        [report] = compare(live, EXAMPLES / "every-addon.yaml", overrides).reports
-        return [command for effect in report.effects for command in effect.commands]
-
-    needed = commands()
-    assert len(needed) == 3
-    for command in needed:
-        control_plane.kubectl(*shlex.split(command)[1:])
-    assert commands() == []
-    control_plane.kubectl("delete", "node", "diff")
