@@ -86,6 +86,7 @@ def test_a_resource_needs_a_patch_unless_a_daemon_set_stays_to_withdraw_it(gm, n
     old = "nodePools: {w: {extendedResources: {example.com/a: 1}, extendedResourcesVia: status}}"
     found = effects(gm, old, f"nodePools: {{w: {new}}}")
     assert [each["type"] for each in found] == ["dropped-resource"] * patched
+    assert ["run this again" in each["message"] for each in found] == [True] * patched
 
 
 @pytest.mark.parametrize("others", ["", "kubelet: {enabled: false}, "])
