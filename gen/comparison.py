@@ -14,6 +14,7 @@ from gen.diff.commands import path_argument
 from gen.diff.model import Effect
 from gen.diff.objects import stored_identity
 from gen.diff.ownership import label, sole_owner
+from gen.diff.secrecy import concealed
 from gen.files import STDIN, Budget, file_name, read_source
 from gen.inputs import files_by_cluster, is_config, read_manifests
 from gen.manifest import ADDON_LABEL, Identity, Manifest, NodeFile
@@ -62,7 +63,8 @@ def compare(
         for name in (name for name in only if name not in addons):
             message = f"--only: neither side has objects of {quote(name)}"
             raise refusal(NOT_COMPARABLE, message, None, choices_hint(name, addons))
-        reports = [compare_sides(*_narrowed(*sides, only))]
+        secrets = [side.secrets for side in sides if side.secrets]
+        reports = [concealed(compare_sides(*_narrowed(*sides, only)), secrets)]
     unmanaged = sum(report.unmanaged for report in reports)
     return Comparison([report for report in reports if report.entries], warnings, unmanaged)
 
@@ -115,7 +117,9 @@ def _load(
     cluster = pipeline.render(source)
     warnings += cluster.warnings
     side = Side(cluster.manifests, cluster.node_files, cluster.config.name, owner=cluster.config.owner)
-    if not lasts:
+    side = side._replace(secrets=cluster.secrets)
+    # A command that renders it again would repeat a secret that --set gave.
+    if not lasts or (cluster.secrets and any(each.startswith("--set") for each in reading.options)):
         return side
     config = " ".join([path_argument(path), *map(shlex.quote, reading.options)])
     only = "".join(f" --only {shlex.quote(name)}" for name in _present(reading.only, side.manifests))

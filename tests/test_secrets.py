@@ -149,6 +149,18 @@ def test_a_broken_layer_shows_no_secret(gm, options):
     assert not shows(err)
 
 
+@pytest.mark.parametrize("style", ["text", "json"])
+@pytest.mark.parametrize("old", ["config.yaml", "tree"])
+def test_diff_hides_a_secret_outside_a_secret(gm, old, style):
+    assert gm("render", config(gm), "--out", "tree").code == 0
+    new = config(gm, name="new.yaml", mark=f"x{MARK}")
+    changes = ["--set", f"addons.agent.token={MARK}new", "--set", "addons.agent.replicas=77"]
+    code, out, err = gm("diff", old, new, "--format", style, *changes)
+    assert code == 1
+    assert all(text in out for text in ("data.url", "data.encoded", "/etc/agent/token", '"77"'))
+    assert not shows(out + err)
+
+
 def test_no_built_in_addon_takes_a_secret():
     for addon in Library().find().values():
         assert "writeOnly" not in (addon.folder / "addon.yaml").read_text()

@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from gen.diagnostics import Secrets
 from gen.manifest import Identity, Manifest, NodeFile
 
 NODE = ("", "Node")
@@ -20,6 +21,7 @@ class Side(NamedTuple):
     owner: str | None = None
     apply: str = ""  # the command that applies it, unless it cannot be read a second time
     context: str = ""  # in a fleet: the kubectl context, which is named as the cluster is
+    secrets: Secrets | None = None  # only a config knows its own
 
 
 class Item(NamedTuple):
