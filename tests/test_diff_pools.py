@@ -40,9 +40,9 @@ def test_joined_nodes_get_a_restart_then_taints_then_labels(gm):
     new = "nodePools: {w: {labels: {rank: a}, taints: ['c:NoSchedule']}}"
     assert commands(effects(gm, old, new)) == [
         RESTART,
-        "kubectl taint nodes -l genmanifests/pool=w --overwrite c:NoSchedule",
-        "kubectl taint nodes -l genmanifests/pool=w a:NoSchedule-",
-        "kubectl label nodes -l genmanifests/pool=w --overwrite rank=a tier-",
+        "kubectl taint nodes -l 'genmanifests/pool=w,!genmanifests/fake' --overwrite c:NoSchedule",
+        "kubectl taint nodes -l 'genmanifests/pool=w,!genmanifests/fake' a:NoSchedule-",
+        "kubectl label nodes -l 'genmanifests/pool=w,!genmanifests/fake' --overwrite rank=a tier-",
     ]
 
 
@@ -204,3 +204,10 @@ def test_in_a_fleet_each_kubectl_names_its_cluster(gm):
         gm("render", gm.config(old, name="dev.yaml"), gm.config(text, name="prod.yaml"), "--out", tree)
     out = gm("diff", "old", "new").out
     assert out.count("kubectl ") == out.count("kubectl --context=prod ") == 5
+
+
+def test_the_daemon_set_goes_before_the_resource_that_it_would_write_back(gm):
+    old = "nodePools: {w: {extendedResources: {example.com/a: 1}, extendedResourcesVia: status}}"
+    configs = gm.config(old, name="old.yaml"), gm.config("nodePools: {w: {}}", name="new.yaml")
+    out = gm("diff", *configs).out
+    assert out.index("delete daemonset") < out.index("kubectl patch")

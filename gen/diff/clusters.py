@@ -90,7 +90,11 @@ def _in_order(effects: list[Effect], apply: str) -> list[Effect]:
     """What clears the way, a second apply, what completes it, and last the deletion of what it replaced."""
     first = [effect for kind in _BEFORE_APPLYING_AGAIN for effect in effects if effect.type == kind]
     rest = [effect for effect in effects if effect.type not in _BEFORE_APPLYING_AGAIN]
-    rest.sort(key=lambda effect: effect.type == "not-deleted")
+    # A DaemonSet that is still there could write a resource back as soon as it is taken off a Node.
+    early = "DaemonSet" if any(effect.type == "dropped-resource" for effect in rest) else None
+    rest.sort(
+        key=lambda each: 0 if each.type != "not-deleted" else -1 if each.objects[0].kind == early else 1
+    )
     if not apply:  # half of the steps would leave the object deleted
         reason = "NEW is not a file that a command could apply again"
         first = [

@@ -117,7 +117,7 @@ def mark_outcomes(old: Marks, new: Marks) -> Iterator[Outcome]:
     if dropped and not (old.advertised and new.advertised):
         message = f"{listed(dropped)} stays on a Node until it is removed"
         if old.advertised:
-            message += "; the pool's DaemonSet may write it back, so run this again once that is deleted"
+            message += "; the pool's DaemonSet may write it back, so run this again if its pods were still ending"
         yield Outcome("dropped-resource", message, "patch", withdrawal(dropped))
     labels = [f"{key}={value}" for key, value in new.labels.items() if old.labels.get(key) != value]
     labels += [f"{key}-" for key in old.labels if key not in new.labels and key not in _EVERY_NODE_HAS]

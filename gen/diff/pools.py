@@ -186,8 +186,8 @@ def _without_checkpoints(pool: _Pool, stale: dict[str, list[str]]) -> Effect:
 
 
 def _mark_effects(name: str, old: Marks, pool: _Pool, new: Marks) -> Iterator[Effect]:
-    # A name that goes may now be a fake pool's. One that stays is real on both sides.
-    selector = f"{POOL_LABEL}={name}" + ("" if name == pool.name else f",!{FAKE_LABEL}")
+    # The name may be a fake pool's by now, or may have been one whose Nodes were never deleted.
+    selector = f"{POOL_LABEL}={name},!{FAKE_LABEL}"
     for outcome in mark_outcomes(old, new):
         command = shlex.join(["kubectl", outcome.verb, "nodes", "-l", selector, *outcome.arguments])
         if outcome.verb == "patch":  # it takes no selector
