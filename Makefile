@@ -19,6 +19,7 @@ lint: $(INSTALLED_DEV)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 # A file's tests stay on one worker, because they share servers.
 test: lint

@@ -6,13 +6,13 @@ __version__ = "0.1.0"
 __all__ = ["Diagnostic", "Error", "Render", "render", "validate"]
 
 if TYPE_CHECKING:
-    from gen.api import Diagnostic, Error, Render, render, validate
+    from gen.commands.python_api import Diagnostic, Error, Render, render, validate
 else:
 
     def __getattr__(name: str) -> object:
         """The API is imported on first use, so that the command line need not wait for it."""
         if name not in __all__:
             raise AttributeError(f"module 'gen' has no attribute {name!r}")
-        from gen import api
+        from gen.commands import python_api
 
-        return getattr(api, name)
+        return getattr(python_api, name)

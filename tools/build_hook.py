@@ -1,4 +1,4 @@
-"""The step of the package's build that runs gen.precompile and ships its results."""
+"""The step of the package's build that runs gen.commands.build and ships its results."""
 
 import subprocess
 import sys
@@ -12,7 +12,7 @@ class Precompile(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         root = Path(self.root)
         # The results only save time, so a source folder that cannot be written need not fail the build.
-        subprocess.run([sys.executable, "-m", "gen.precompile"], cwd=root, check=False)
+        subprocess.run([sys.executable, "-m", "gen.commands.build"], cwd=root, check=False)
         if version != "editable":
             for folder in ("schemas", "templates"):
                 for path in (root / folder).rglob(f"*.{sys.implementation.cache_tag}.gen"):

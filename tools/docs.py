@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from gen.addons import Addon, Library
+from gen.addons.addon import Addon
+from gen.addons.library import Library
 from gen.config.reference import Entry, whole_schema
 from gen.diagnostics import Rule
-from gen.rulebook import all_rules
+from gen.pipeline.waivers import all_rules
 
 DOCS = Path(__file__).parent.parent / "docs"
 

@@ -7,7 +7,7 @@ import json
 import sys
 from pathlib import Path
 
-from gen.files import SCHEMAS
+from gen.files.shipped import SCHEMAS
 
 
 def main(source: Path) -> None:

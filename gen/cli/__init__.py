@@ -3,7 +3,21 @@
 import click
 
 from gen import __version__
-from gen.cli import adopt, compare, learn, render, review
+from gen.cli import (
+    completion,
+    config,
+    diff,
+    explain,
+    images,
+    import_,
+    init,
+    node_files,
+    node_status,
+    placement,
+    render,
+    schema,
+    validate,
+)
 
 _EXAMPLES = """\b
 Examples:
@@ -24,7 +38,19 @@ def main() -> None:
     """Turn one typed config into a Kubernetes cluster's addons, checked offline."""
 
 
-for _module in (render, review, adopt, compare, learn):
-    for _command in vars(_module).values():
-        if isinstance(_command, click.Command):
-            main.add_command(_command)
+for _command in (
+    completion.completion,
+    config.config,
+    diff.diff,
+    explain.explain,
+    images.images,
+    import_.import_,
+    init.init,
+    node_files.node_files,
+    node_status.node_status,
+    placement.placement,
+    render.render,
+    schema.schema,
+    validate.validate,
+):
+    main.add_command(_command)

@@ -1,4 +1,4 @@
-"""The commands that print or write a render."""
+"""`genmanifests render`."""
 
 from __future__ import annotations
 
@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gen.cli import options
+from gen.cli.shared import options
 
 if TYPE_CHECKING:
-    from gen.cli.run import Run
+    from gen.cli.shared.run import Run
 
 
 @click.command(
@@ -49,7 +49,7 @@ def render(
 
     Nothing is printed or written unless every check passes. A CONFIG of - is standard input.
     """
-    from gen.cli.run import Run
+    from gen.cli.shared.run import Run
 
     if out is None and fleet:
         raise click.UsageError("--fleet needs --out DIR")
@@ -67,7 +67,7 @@ def render(
 
 
 def _print_objects(run: Run, config: str, only: tuple[str, ...], output_format: str) -> None:
-    from gen.cli.run import only_addons
+    from gen.cli.shared.run import only_addons
     from gen.diagnostics import listed
     from gen.output.streams import objects_as
 
@@ -82,7 +82,7 @@ def _print_objects(run: Run, config: str, only: tuple[str, ...], output_format: 
 
 
 def _render_tree(run: Run, configs: tuple[str, ...], folder: Path, check: bool, fleet: bool) -> None:
-    from gen.cli.console import DIFFERENCES
+    from gen.cli.shared.console import DIFFERENCES
     from gen.output.disk import compare_tree, write_tree
     from gen.output.fleet import fleet_tree
     from gen.output.tree import cluster_tree
@@ -112,61 +112,3 @@ def _render_tree(run: Run, configs: tuple[str, ...], folder: Path, check: bool, 
         if changes
         else f"{folder} is up to date"
     )
-
-
-@click.command(
-    "node-files",
-    epilog="""\b
-Examples:
-  genmanifests node-files config.yaml workers > user-data
-  genmanifests node-files config.yaml workers --format tar | ssh NODE sudo tar -C / -x
-""",
-)
-@click.argument("config", type=options.FILE)
-@click.argument("pool")
-@click.option(
-    "--format",
-    "output_format",
-    type=click.Choice(["cloud-init", "tar"]),
-    default="cloud-init",
-    help="cloud-init's write_files, or an archive to unpack at /.  [default: cloud-init]",
-)
-@options.config_options
-def node_files(config: str, pool: str, output_format: str, **shared: Any) -> None:
-    """Print the files for the nodes of a real pool."""
-    from gen.cli.run import Run, choose
-    from gen.output.streams import cloud_config, tar_archive
-
-    if output_format == "tar" and sys.stdout and sys.stdout.isatty():
-        raise click.UsageError("an archive is not for a terminal: pipe it to tar, or into a file")
-    with Run(**shared) as run:
-        files = run.render(config).node_files
-        choose(pool, list(dict.fromkeys(file.pool for file in files)), "a real pool with node files", "POOL")
-        files = [file for file in files if file.pool == pool]
-        run.result(tar_archive(files) if output_format == "tar" else cloud_config(files))
-
-
-@click.command(
-    "node-status",
-    epilog="""\b
-Example:
-  genmanifests node-status config.yaml |
-    kubectl apply --server-side --force-conflicts --subresource=status -f -
-""",
-)
-@click.argument("config", type=options.FILE)
-@options.output_format
-@options.config_options
-def node_status(config: str, output_format: str, **shared: Any) -> None:
-    """Print the capacity of fake nodes.
-
-    kubectl apply stores a Node's status only when it creates the Node, so a changed capacity needs this.
-    """
-    from gen.cli.run import Run
-    from gen.output.streams import node_statuses, objects_as
-
-    with Run(**shared) as run:
-        statuses = node_statuses(run.render(config).manifests)
-        run.result(objects_as(output_format, statuses))
-        if not statuses:
-            run.remark("the config has no fake nodes")

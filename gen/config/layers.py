@@ -4,14 +4,14 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
-from gen import limits
 from gen.diagnostics import InputError, Source, quote, refusal
 from gen.diagnostics.rules import INVALID_VALUE, LIMIT_EXCEEDED, WRONG_TYPE, fatal
-from gen.field import Field
-from gen.files import Budget, locate_file, read_source
-from gen.merge import merge, updated
-from gen.values import Unquoted, derived, origin_of
-from gen.yamlio import read_only_document
+from gen.files import limits
+from gen.files.text import Budget, locate_file, read_source
+from gen.files.yaml import read_only_document
+from gen.values.field import Field
+from gen.values.merge import merge, updated
+from gen.values.origins import Unquoted, derived, origin_of
 
 EXTENDS_CYCLE = fatal("extends-cycle", "A config extends itself, directly or through other layers.")
 API_VERSION = "genmanifests/v1"

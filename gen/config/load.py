@@ -6,9 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any, cast
 
-from gen import limits
-from gen.addons import Addon, Library, config_schema
-from gen.catalog import Catalog, catalog_for, oldest_version, written
+from gen.addons.addon import Addon, config_schema
+from gen.addons.library import Library
 from gen.config.layers import merge_layers, read_layers
 from gen.config.model import Config, EnabledAddon
 from gen.config.overrides import apply_override
@@ -16,12 +15,14 @@ from gen.config.secrecy import secret_fields, takes_secrets
 from gen.config.settings import Settings
 from gen.diagnostics import Diagnostic, InputError, Origin, Secrets, Source, choices_hint, quote
 from gen.diagnostics.rules import INVALID_VALUE, LIMIT_EXCEEDED, NEEDS_VERSION, UNKNOWN_FIELD
-from gen.field import Document, Field
-from gen.files import Budget, typed_text
+from gen.files import limits
+from gen.files.text import Budget, typed_text
 from gen.kube.versions import Version, parse_version
 from gen.schema import Schema
+from gen.schema.catalog import Catalog, catalog_for, oldest_version, own_schema
 from gen.schema.formats import FORMATS
-from gen.values import derived
+from gen.values.field import Document, Field
+from gen.values.origins import derived
 
 _MAY_HAVE_SECRETS = r"\b(?:addonPaths|extends|Secret|stringData)\b"
 
@@ -29,7 +30,7 @@ _MAY_HAVE_SECRETS = r"\b(?:addonPaths|extends|Secret|stringData)\b"
 @cache
 def settings_schema(catalog: Catalog) -> Schema:
     """The config's schema, less each addon's options."""
-    return config_schema(written("config"), catalog)
+    return config_schema(own_schema("config"), catalog)
 
 
 def load_config(

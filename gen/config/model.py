@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from gen.addons import Addon
-from gen.catalog import Catalog, catalog_for
+from gen.addons.addon import Addon
 from gen.config.settings import PoolSettings, Settings
 from gen.diagnostics import Origin, Source
-from gen.field import Document, Field
-from gen.functions import flag_name, flags
+from gen.kube.flags import flag_name, flags
+from gen.kube.manifest import FAKE_LABEL, POOL_LABEL
 from gen.kube.taints import Taint, control_plane_taints, parse_taint
 from gen.kube.versions import Version, parse_version
-from gen.manifest import FAKE_LABEL, POOL_LABEL
-from gen.values import derived
+from gen.schema.catalog import Catalog, catalog_for
+from gen.values.field import Document, Field
+from gen.values.origins import derived
 
 
 class Pool:

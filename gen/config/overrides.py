@@ -3,15 +3,15 @@
 import re
 from typing import Any
 
-from gen import limits
 from gen.config.layers import Layer, merge_layers
 from gen.diagnostics import Origin, Source, refusal
 from gen.diagnostics.rules import INVALID_VALUE
-from gen.field import Field
-from gen.files import typed_text
-from gen.merge import updated
-from gen.values import Unquoted, located
-from gen.yamlio import Dialect, read_documents
+from gen.files import limits
+from gen.files.text import typed_text
+from gen.files.yaml import Dialect, read_documents
+from gen.values.field import Field
+from gen.values.merge import updated
+from gen.values.origins import Unquoted, located
 
 _STEP = re.compile(
     r'\[(?P<index>[0-9]{1,9})\]|\[(?P<bracketed>[^\]]+)\]|\.?"(?P<quoted>[^"]+)"|\.?(?P<bare>(?:\\.|[^.\[\]="\\])+)'

@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from gen.addons import Addon
-from gen.catalog import catalog_for
+from gen.addons.addon import Addon
 from gen.config.load import settings_schema
 from gen.diagnostics import choices_hint, listed, quote
 from gen.schema import Node, Schema
+from gen.schema.catalog import catalog_for
 from gen.schema.graph import types_of
 
 _TYPE_NAMES = {"object": "map", "array": "list"}

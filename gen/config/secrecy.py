@@ -7,12 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from gen.addons import Addon
-from gen.catalog import Catalog, written
+from gen.addons.addon import Addon
 from gen.diagnostics import InputError, nearest
-from gen.field import Field
-from gen.files import Budget, read_source
+from gen.files.text import Budget, read_source
 from gen.schema import Node, Schema
+from gen.schema.catalog import Catalog, own_schema
+from gen.values.field import Field
 
 _Paths = set[tuple[str, ...]]
 
@@ -99,7 +99,7 @@ def _in_options(field: Field, schema: Schema, node: Node, flows: _Paths) -> Iter
 
 
 def _is_shared(option: str | int) -> bool:
-    return any(option in written("config")["$defs"][part]["properties"] for part in ("addon", "workload"))
+    return any(option in own_schema("config")["$defs"][part]["properties"] for part in ("addon", "workload"))
 
 
 def _flows(addon: Addon) -> _Paths:

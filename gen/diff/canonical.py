@@ -4,13 +4,13 @@ import base64
 from contextlib import suppress
 from typing import Any
 
-from gen.catalog import catalog_for
 from gen.diff.defaults import defaults_of
 from gen.diff.model import NODE, SECRET
-from gen.field import Field
+from gen.kube.manifest import LAST_APPLIED, Manifest
 from gen.kube.quantities import parse_quantity
-from gen.manifest import LAST_APPLIED, Manifest
 from gen.schema import Node
+from gen.schema.catalog import catalog_for
+from gen.values.field import Field
 
 _METADATA = ("labels", "annotations", "finalizers", "ownerReferences")
 _BOOKKEEPING = frozenset(

@@ -9,8 +9,8 @@ from contextlib import suppress
 
 from gen.diff.canonical import Quantity
 from gen.diff.kubelet import Kubelet, pairs
-from gen.field import Field
 from gen.kube.quantities import UNIT, parse_quantity
+from gen.values.field import Field
 
 _Recorded = dict[str, object]  # by the setting's name
 

@@ -13,8 +13,8 @@ from gen.diff.model import NODE, Change, Effect, Entry, Objects, Report, Side
 from gen.diff.objects import Pair, by_identity, compare_objects
 from gen.diff.ownership import is_ours, other_owner
 from gen.diff.pools import compare_pools, pools_of
-from gen.field import Field
-from gen.manifest import POOL_LABEL, Identity, Manifest
+from gen.kube.manifest import POOL_LABEL, Identity, Manifest
+from gen.values.field import Field
 
 # Their commands clear the way for a second apply, in this order. All others need it to have succeeded.
 _BEFORE_APPLYING_AGAIN = ("immutable", "port-moved", "shared-port")

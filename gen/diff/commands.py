@@ -5,7 +5,7 @@ import re
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
 
-from gen.manifest import POOL_LABEL, Identity
+from gen.kube.manifest import POOL_LABEL, Identity
 
 _NAMES_IN_A_COMMAND = 50
 # Quoted text, which is passed over, or kubectl where a command starts.

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from gen.field import Field
+from gen.values.field import Field
 
 _RBAC = "rbac.authorization.k8s.io"
 _MODE = {"defaultMode": 0o644}

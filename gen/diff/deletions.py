@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from gen.catalog import catalog_for
 from gen.diagnostics import listed
 from gen.diff.commands import can_name, kubectl_on_selected
 from gen.diff.effects import Outcome
 from gen.diff.live import is_live
 from gen.diff.model import NODE, Objects, Side
 from gen.diff.ownership import data_held, has_claims, is_machine, is_ours, label, other_owner
-from gen.manifest import FAKE_LABEL, OWNER_LABEL, POOL_LABEL, Identity, Manifest
+from gen.kube.manifest import FAKE_LABEL, OWNER_LABEL, POOL_LABEL, Identity, Manifest
+from gen.schema.catalog import catalog_for
 
 _NOT_DELETED = "kubectl apply deletes nothing"
 _IN_THE_SERVERS_PATH = ("admissionregistration.k8s.io", "apiregistration.k8s.io")

@@ -9,8 +9,8 @@ from gen.diff.commands import kubectl, status_patch, withdrawal
 from gen.diff.live import is_live, last_applied
 from gen.diff.model import NODE, Effect, Item, Objects
 from gen.diff.objects import Pair
+from gen.kube.manifest import Identity
 from gen.kube.workloads import data_references
-from gen.manifest import Identity
 
 _ROLLING = ("DaemonSet", "Deployment", "StatefulSet")
 

@@ -6,9 +6,9 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from gen.diagnostics import InputError, Source
-from gen.field import Field
-from gen.merge import merge
-from gen.yamlio import Dialect, read_documents
+from gen.files.yaml import Dialect, read_documents
+from gen.values.field import Field
+from gen.values.merge import merge
 
 _UNITS = "/etc/systemd/system/kubelet.service.d/"
 _BASE_CONFIG = "/var/lib/kubelet/config.yaml"

@@ -6,12 +6,11 @@ from contextlib import suppress
 from typing import Any
 
 from gen.diff.model import NODE
-from gen.field import Field
-from gen.finish import BUILT_IN_NAMESPACES
+from gen.kube.manifest import BUILT_IN_NAMESPACES, FAKE_LABEL, LAST_APPLIED, Manifest
 from gen.kube.names import is_native_resource
 from gen.kube.priorities import SYSTEM_PRIORITIES
 from gen.kube.taints import UNINITIALIZED
-from gen.manifest import FAKE_LABEL, LAST_APPLIED, Manifest
+from gen.values.field import Field
 
 _Path = tuple[str, ...]
 

@@ -11,10 +11,10 @@ from gen.diff.fields import changes
 from gen.diff.kubelet import Kubelet, pairs
 from gen.diff.live import is_controller_taint
 from gen.diff.model import Change
-from gen.field import Field
+from gen.kube.manifest import POOL_LABEL, Manifest
 from gen.kube.names import is_native_resource
 from gen.kube.taints import CONTROL_PLANE, MASTER, Taint
-from gen.manifest import POOL_LABEL, Manifest
+from gen.values.field import Field
 
 _ROLE_TAINTS = (CONTROL_PLANE.key, MASTER.key)
 _EVERY_NODE_HAS = ("kubernetes.io/arch", "kubernetes.io/hostname", "kubernetes.io/os")
@@ -22,7 +22,7 @@ _ADVERTISED = "genmanifests/extended-resources"  # the annotation in which our D
 _NOT_PICKED_UP = "a kubelet sets {} only when its node first joins"
 
 
-class Marks(NamedTuple):
+class NodeTraits(NamedTuple):
     labels: dict[str, str]
     taints: dict[tuple[str, str], Taint]  # by key and effect
     resources: dict[str, Quantity]
@@ -36,13 +36,13 @@ class Marks(NamedTuple):
         }
 
 
-def declared_marks(kubelet: Kubelet, advertised: str | None) -> Marks:
+def declared_marks(kubelet: Kubelet, advertised: str | None) -> NodeTraits:
     taints = _taints(Field(kubelet.config)["registerWithTaints"])
     if (given := kubelet.last("register-with-taints")) is not None:
         items = (item.partition(":") for item in given.split(",") if item)
         taints = [Taint(*pair.partition("=")[::2], effect) for pair, _, effect in items]
     resources = kubelet.mapping("extended-resources") | pairs(",".join((advertised or "").split()))
-    return Marks(
+    return NodeTraits(
         kubelet.mapping("node-labels"),
         {(taint.key, taint.effect): taint for taint in taints},
         {name: Quantity(amount) for name, amount in resources.items()},
@@ -54,17 +54,19 @@ def _taints(items: Field) -> list[Taint]:
     return [Taint(*(each[key].text for key in Taint._fields)) for each in items]
 
 
-def compare_node(node: Manifest, pool: Marks | None, live_is_old: bool) -> tuple[list[Change], list[Outcome]]:
+def compare_node(
+    node: Manifest, pool: NodeTraits | None, live_is_old: bool
+) -> tuple[list[Change], list[Outcome]]:
     """A live Node against its pool. What the pool does not name may be anyone's, so it is no difference."""
     field = Field(node.body)
-    has = Marks(
+    has = NodeTraits(
         {key: value.text for key, value in field["metadata"]["labels"].items()},
         {(taint.key, taint.effect): taint for taint in _taints(field["spec"]["taints"])},
         {name: Quantity(amount) for name, amount in field["status"]["capacity"].mapping.items()},
     )
-    wanted = pool or Marks({}, {}, {})
+    wanted = pool or NodeTraits({}, {}, {})
     written = field["metadata"]["annotations"][_ADVERTISED].text.split() if pool else []
-    ours = Marks(
+    ours = NodeTraits(
         {key: value for key, value in has.labels.items() if key in wanted.labels or key == POOL_LABEL},
         {slot: taint for slot, taint in has.taints.items() if slot in wanted.taints},
         {name: amount for name, amount in has.resources.items() if name in (*wanted.resources, *written)},
@@ -82,7 +84,7 @@ def compare_node(node: Manifest, pool: Marks | None, live_is_old: bool) -> tuple
     return found, [*mark_outcomes(ours, pool), *_not_managed(has, ours)]
 
 
-def _not_managed(has: Marks, ours: Marks) -> Iterator[Outcome]:
+def _not_managed(has: NodeTraits, ours: NodeTraits) -> Iterator[Outcome]:
     """Without those of Kubernetes itself."""
     others = [f"the label {key}" for key in has.labels if key not in ours.labels and not _is_built_in(key)]
     others += [
@@ -103,7 +105,7 @@ def _is_built_in(label: str) -> bool:
     return f".{label.rpartition('/')[0]}".endswith((".kubernetes.io", ".k8s.io"))
 
 
-def mark_outcomes(old: Marks, new: Marks) -> Iterator[Outcome]:
+def mark_outcomes(old: NodeTraits, new: NodeTraits) -> Iterator[Outcome]:
     """Labels come last, since a selector stops matching when the pool's own label changes."""
     message = _NOT_PICKED_UP.format("taints")
     if taints := [str(taint) for slot, taint in new.taints.items() if old.taints.get(slot) != taint]:
@@ -117,7 +119,9 @@ def mark_outcomes(old: Marks, new: Marks) -> Iterator[Outcome]:
     if dropped and not (old.advertised and new.advertised):
         message = f"{listed(dropped)} stays on a Node until it is removed"
         if old.advertised:
-            message += "; the pool's DaemonSet may write it back, so run this again if its pods were still ending"
+            message += (
+                "; the pool's DaemonSet may write it back, so run this again if its pods were still ending"
+            )
         yield Outcome("dropped-resource", message, "patch", withdrawal(dropped))
     labels = [f"{key}={value}" for key, value in new.labels.items() if old.labels.get(key) != value]
     labels += [f"{key}-" for key in old.labels if key not in new.labels and key not in _EVERY_NODE_HAS]

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from gen.diagnostics import Secrets
-from gen.manifest import Identity, Manifest, NodeFile
+from gen.kube.manifest import Identity, Manifest, NodeFile
 
 NODE = ("", "Node")
 SECRET = ("", "Secret")

@@ -3,15 +3,15 @@
 from copy import deepcopy
 from typing import Any, NamedTuple
 
-from gen.catalog import catalog_for
 from gen.diagnostics import Diagnostic, InputError
 from gen.diagnostics.rules import DUPLICATE_ENTRY, REQUIRED_FIELD
 from gen.diff.canonical import canonical
 from gen.diff.fields import changes
 from gen.diff.live import drop_assigned, is_live
 from gen.diff.model import NODE, SECRET, Change
-from gen.field import Field
-from gen.manifest import FAKE_LABEL, Identity, Manifest
+from gen.kube.manifest import FAKE_LABEL, Identity, Manifest
+from gen.schema.catalog import catalog_for
+from gen.values.field import Field
 
 _OPEN_IN_A_SECRET = (("type",), ("immutable",), ("metadata", "labels"))
 

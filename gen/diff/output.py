@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Any
 
 from gen.diff.model import NODE_FILE, Change, Effect, Entry, Item, Report, Steps
-from gen.manifest import Identity
+from gen.kube.manifest import Identity
 
 _SIGNS = {"added": "+", "changed": "~", "removed": "-", "reordered": "~"}
 _MOST_SHOWN = 3  # names in a heading

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from gen.diff.live import is_live, is_the_clusters_own, last_applied
 from gen.diff.model import NODE
-from gen.field import Field
-from gen.manifest import FAKE_LABEL, OWNER_LABEL, Manifest
+from gen.kube.manifest import FAKE_LABEL, OWNER_LABEL, Manifest
+from gen.values.field import Field
 
 _HOLDINGS = {
     ("", "Namespace"): "every object in it, whoever made it",

@@ -8,9 +8,9 @@ from gen.diagnostics import listed
 from gen.diff.checkpoints import stale_checkpoints
 from gen.diff.fields import action, line_diff
 from gen.diff.kubelet import DROP_IN, OUR_FILES, Files, Kubelet, is_read_by_kubelet, kubelet_of
-from gen.diff.marks import Marks, declared_marks, mark_outcomes
+from gen.diff.marks import NodeTraits, declared_marks, mark_outcomes
 from gen.diff.model import NODE_FILE, Change, Effect, Entry, Side
-from gen.manifest import FAKE_LABEL, POOL_LABEL, Identity, Manifest
+from gen.kube.manifest import FAKE_LABEL, POOL_LABEL, Identity, Manifest
 
 _RESTART = "systemctl daemon-reload && systemctl restart kubelet"
 _ONE_NODE = '"${NODE:?}"'  # the shell runs nothing while this is unset
@@ -25,7 +25,7 @@ class _Pool(NamedTuple):
     name: str
     files: Files
     kubelet: Kubelet
-    marks: Marks | None  # None without our drop-in
+    marks: NodeTraits | None  # None without our drop-in
 
     @property
     def subject(self) -> list[Identity]:
@@ -38,7 +38,7 @@ class _Pool(NamedTuple):
         return marks, self.kubelet.flags | {"node-labels": []}, self.kubelet.config, others.keys()
 
 
-def pools_of(side: Side) -> dict[str, Marks]:
+def pools_of(side: Side) -> dict[str, NodeTraits]:
     return {name: pool.marks for name, pool in _pools(side).items() if pool.marks}
 
 
@@ -185,7 +185,7 @@ def _without_checkpoints(pool: _Pool, stale: dict[str, list[str]]) -> Effect:
     return Effect("kubelet-state", pool.subject, message, (command,))
 
 
-def _mark_effects(name: str, old: Marks, pool: _Pool, new: Marks) -> Iterator[Effect]:
+def _mark_effects(name: str, old: NodeTraits, pool: _Pool, new: NodeTraits) -> Iterator[Effect]:
     # The name may be a fake pool's by now, or may have been one whose Nodes were never deleted.
     selector = f"{POOL_LABEL}={name},!{FAKE_LABEL}"
     for outcome in mark_outcomes(old, new):

@@ -9,8 +9,8 @@ from gen.diff.deletions import withheld
 from gen.diff.effects import Outcome
 from gen.diff.model import SERVICE, Objects
 from gen.diff.objects import Pair
-from gen.field import Field
-from gen.manifest import Identity, Manifest
+from gen.kube.manifest import Identity, Manifest
+from gen.values.field import Field
 
 _CONFUSED = (
     "client-side apply tells ports apart by number alone, and so confuses TCP and UDP:"

@@ -3,7 +3,6 @@
 import re
 from typing import Any
 
-from gen.catalog import catalog_for, document_schema
 from gen.importing import defaults
 from gen.importing.cluster import Release, advertised_address
 from gen.importing.ledger import Ledger
@@ -11,6 +10,7 @@ from gen.importing.pruning import Pruner
 from gen.importing.reading import Documents, text_of
 from gen.importing.secrets import corefile_holds_secret
 from gen.kube.networks import is_ip
+from gen.schema.catalog import catalog_for, document_schema
 
 _OFFICIAL = (defaults.REGISTRY, "k8s.gcr.io")
 # The words of each Corefile that kubeadm has written, with one space between them.

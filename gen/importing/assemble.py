@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from gen.config.layers import API_VERSION
 from gen.diagnostics import Diagnostic, InputError
-from gen.field import Field
+from gen.files.yaml import write_document
 from gen.importing import addons, defaults
 from gen.importing.cluster import Release, cluster_settings, release_of, waivers
 from gen.importing.kubelet import as_flags, kubelet_defaults, kubelet_options
@@ -13,9 +13,9 @@ from gen.importing.ledger import Ledger
 from gen.importing.pools import node_pools
 from gen.importing.pruning import HEADER
 from gen.importing.reading import Documents
-from gen.importing.secrets import discreet
-from gen.values import plain
-from gen.yamlio import write_document
+from gen.importing.secrets import without_secrets
+from gen.values.field import Field
+from gen.values.origins import plain
 
 _OWNER = "platform"  # as in the config that `init` prints
 
@@ -45,12 +45,12 @@ def import_config(files: Sequence[str], kubernetes_version: str | None = None) -
     try:
         documents = Documents(files, ledger)
     except InputError as error:
-        raise InputError(map(discreet, [*ledger.diagnostics(), *error.diagnostics])) from None
+        raise InputError(map(without_secrets, [*ledger.diagnostics(), *error.diagnostics])) from None
     config = _config(documents, release_of(documents, kubernetes_version, ledger), ledger)
     for document in documents.kubeadm:
         _list_the_rest(document, ledger)
     return Imported(
-        write_document(plain(config)), list(map(discreet, ledger.diagnostics())), ledger.stand_ins
+        write_document(plain(config)), list(map(without_secrets, ledger.diagnostics())), ledger.stand_ins
     )
 
 

@@ -3,15 +3,15 @@
 import re
 from typing import Any, NamedTuple
 
-from gen.catalog import newest_version
-from gen.checks.cluster.subnets import SUBNET_OVERLAP
+from gen.checks.config.subnets import SUBNET_OVERLAP
 from gen.diagnostics import Diagnostic
-from gen.field import Field
 from gen.importing.defaults import API_PORT, DNS_DOMAIN, REGISTRY, SERVICE_SUBNET
 from gen.importing.ledger import Ledger
 from gen.importing.reading import Documents, extra_args, text_of
 from gen.kube.networks import is_ip, join_endpoint, parse_cidrs, parse_endpoint
 from gen.kube.versions import Version, parse_version
+from gen.schema.catalog import newest_version
+from gen.values.field import Field
 
 # The last release that reads each of kubeadm's older formats.
 _LAST_READER = {"v1beta1": Version(1, 17), "v1beta2": Version(1, 25), "v1beta3": Version(1, 36)}

@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from gen.catalog import catalog_for, packed
-from gen.checks.kubelet_flag_names import THRESHOLD_FLAGS, field_key, flag_key
-from gen.field import Field
+from gen.checks.config.kubelet_flag_names import THRESHOLD_FLAGS, field_key, flag_key
 from gen.importing import defaults
 from gen.importing.cluster import Release
 from gen.importing.ledger import Ledger
@@ -13,6 +11,8 @@ from gen.importing.pruning import Pruner
 from gen.importing.reading import Documents, as_typed
 from gen.kube.networks import parse_cidrs
 from gen.schema import exists_in
+from gen.schema.catalog import catalog_for, version_data
+from gen.values.field import Field
 
 
 def kubelet_defaults(release: Release, networking: dict[str, Any]) -> dict[str, Any]:
@@ -48,7 +48,7 @@ def as_flags(config: Field, release: Release) -> Iterator[tuple[Field, str, str]
     """Each setting with its flag's name and value. The name is empty where this release has no such flag."""
     known = {
         flag_key(name): name
-        for name, entry in packed("kubelet-flags")["flags"].items()
+        for name, entry in version_data("kubelet-flags")["flags"].items()
         if exists_in(entry, release.assumed)
     }
     for _, field in config.items():

@@ -5,8 +5,8 @@ from typing import Any
 
 from gen.diagnostics import Diagnostic, did_you_mean
 from gen.diagnostics.rules import warning
-from gen.field import Field
 from gen.importing.defaults import is_default, is_zero
+from gen.values.field import Field
 
 NOT_IMPORTED = warning("not-imported", "import found no place in the config for a setting or a document.")
 FILL_IN = warning("fill-in", "The config needs a value that the imported files do not hold.")

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from gen.field import Field
 from gen.importing.cluster import Release
 from gen.importing.ledger import Ledger
 from gen.importing.pruning import SECRET
@@ -10,6 +9,7 @@ from gen.importing.reading import Documents, as_typed, extra_args
 from gen.importing.secrets import holds_secret, names_secret
 from gen.kube.names import kubelet_may_set
 from gen.kube.taints import Taint, control_plane_taints
+from gen.values.field import Field
 
 _CONTROL_PLANE = {"role": "control-plane"}
 _OF_ONE_NODE = ("hostname-override", "node-ip", "provider-id")

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from gen.field import Field
 from gen.importing.defaults import ZERO_COUNTS, is_default, is_zero
 from gen.importing.ledger import Ledger
 from gen.importing.secrets import holds_secret, names_secret
 from gen.schema import Node, Schema
+from gen.values.field import Field
 
 SECRET = "left out, as it may hold a secret"
 HEADER = ("apiVersion", "kind")

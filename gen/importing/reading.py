@@ -6,13 +6,13 @@ from typing import Any
 
 from gen.diagnostics import Diagnostic, Origin, Source, did_you_mean, refusal
 from gen.diagnostics.rules import INVALID_VALUE
-from gen.field import Document, Field
-from gen.files import Budget, read_source
+from gen.files.text import Budget, read_source
 from gen.importing.ledger import NOT_IMPORTED, Ledger
 from gen.importing.secrets import holds_secret
-from gen.inputs import read_manifests
-from gen.manifest import Manifest
-from gen.values import origin_of
+from gen.kube.manifest import Manifest
+from gen.sources.manifests import read_manifests
+from gen.values.field import Document, Field
+from gen.values.origins import origin_of
 
 KUBEADM_KINDS = ("ClusterConfiguration", "InitConfiguration", "JoinConfiguration")
 _KINDS = (*KUBEADM_KINDS, "KubeProxyConfiguration", "KubeletConfiguration", "DeschedulerPolicy")

@@ -33,6 +33,6 @@ def corefile_holds_secret(text: str) -> bool:
     return holds_secret(text) or re.search(_SECRET_DIRECTIVE, text) is not None
 
 
-def discreet(found: Diagnostic) -> Diagnostic:
+def without_secrets(found: Diagnostic) -> Diagnostic:
     """With no excerpt, as any line of a broken file may be a token's, and no secret typed as a key."""
     return found._replace(secret=True, message=re.sub(_SECRET, "...", found.message))

@@ -85,3 +85,27 @@ def parse_endpoint(text: str) -> tuple[str, int | None]:
 
 def join_endpoint(host: str, port: int) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def cidr_host(cidr: str, number: int) -> str:
+    network = parse_cidr(cidr)
+    return str(network[number]) if number < network.num_addresses else ""
+
+
+def overlapping(cidr: str, other: str) -> bool:
+    one, another = parse_cidr(cidr), parse_cidr(other)
+    return one.version == another.version and one.overlaps(another)
+
+
+def endpoint(address: str, default_port: int) -> str:
+    host, port = parse_endpoint(address)
+    return join_endpoint(host, port or default_port)
+
+
+def endpoint_ip(address: str) -> str | None:
+    """The IP address of `host[:port]`, in the one spelling that compares equal. None for a name."""
+    host, _ = parse_endpoint(address)
+    if not is_ip(host):
+        return None
+    ip = parse_ip(host)
+    return str(getattr(ip, "ipv4_mapped", None) or ip)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gen.field import Field
+from gen.values.field import Field
 
 _TEMPLATE = ("spec", "template")
 POD_PATHS: dict[tuple[str, str], tuple[str, ...]] = {

@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from gen.catalog import catalog_for
 from gen.diagnostics import InputError, Source
-from gen.field import Field
+from gen.files.yaml import Dialect, read_documents
 from gen.output.tree import Plan
-from gen.yamlio import Dialect, read_documents
+from gen.schema.catalog import catalog_for
+from gen.values.field import Field
 
 _SECRET = re.compile(r"""kind["']?\s*:\s*["']?secret|stringData|secretGenerator""", re.IGNORECASE)
 _DAMAGE = re.compile(r"^(?:<{7}|={7}|>{7}|\|{7})|\x00", re.MULTILINE)

@@ -6,10 +6,10 @@ from pathlib import Path
 from gen.config import Config
 from gen.diagnostics import InputError, Note, Origin, quote
 from gen.diagnostics.rules import DUPLICATE_ENTRY, INVALID_NAME
-from gen.files import typed_text
+from gen.files.text import typed_text
 from gen.output.index import can_own
 from gen.output.tree import Tree
-from gen.values import origin_of
+from gen.values.origins import origin_of
 
 
 def fleet_tree(clusters: Iterable[tuple[Config, Tree]], as_fleet: bool = False) -> Tree:

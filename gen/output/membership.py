@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gen.diagnostics import InputError, quote, refusal
 from gen.diagnostics.rules import fatal
-from gen.files import Budget, file_name, read_source, typed_text
+from gen.files.text import Budget, file_name, read_source, typed_text
 from gen.output.index import Member
 
 OTHER_TREE = fatal(

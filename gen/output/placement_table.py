@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from gen.placement import Fit, Row
+from gen.scheduling.placement import Fit, Row
 
 _ANSWERS = {Fit.NO: "no", Fit.MAYBE: "maybe", Fit.LATER: "yes", Fit.YES: "yes"}
 _COLUMNS = ("workload", "pool", "runs", "reason")

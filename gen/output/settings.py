@@ -6,10 +6,10 @@ from typing import Any
 
 from gen.config import Config
 from gen.diagnostics import HIDDEN, Source, is_secret
-from gen.field import Field
-from gen.values import Unquoted, origin_of
-from gen.yamlio import Dialect, read_documents, resolve, write_document
-from gen.yamlio.writer import inline
+from gen.files.yaml import Dialect, read_documents, resolve, write_document
+from gen.files.yaml.writer import inline
+from gen.values.field import Field
+from gen.values.origins import Unquoted, origin_of
 
 
 def settings_as(output_format: str, config: Config, origins: bool) -> str:

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from gen.diagnostics import Diagnostic, InputError, quote, refusal
 from gen.diagnostics.rules import INVALID_NAME, fatal
-from gen.files import Budget, file_name, read_source, typed_text
-from gen.manifest import Manifest, NodeFile
+from gen.files.text import Budget, file_name, read_source, typed_text
+from gen.files.yaml import write_document
+from gen.kube.manifest import Manifest, NodeFile
 from gen.output import index
 from gen.output.index import Index, Member, parse_index
 from gen.output.membership import OTHER_TREE, Membership, member, same_file
 from gen.output.streams import HEADER, addon_streams
-from gen.yamlio import write_document
 
 FOREIGN_FILE = fatal(
     "foreign-file",

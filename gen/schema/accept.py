@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from gen.schema.formats import FORMATS
-from gen.values import Embedded, Integer, Map, Real, Record, Seq, Text, Unquoted
+from gen.values.origins import Embedded, Integer, Map, Real, Record, Seq, Text, Unquoted
 
 Node = dict[str, Any]
 Definitions = Callable[[str], Node]

@@ -18,10 +18,10 @@ from gen.diagnostics import (
     rules,
     span,
 )
-from gen.field import Field
 from gen.schema.accept import Node, matches
 from gen.schema.formats import FORMATS
 from gen.schema.graph import SchemaGraph, types_of
+from gen.values.field import Field
 
 _TYPES = {
     "object": "a mapping",

@@ -5,7 +5,7 @@ import re
 from functools import cached_property
 from typing import Any, NoReturn, cast
 
-from gen import limits
+from gen.files import limits
 from gen.schema.accept import DEFS, Definitions, Node
 
 _REFERENCE = re.compile(r'"\$ref": "#/\$defs/([^"]+)"')

@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import Any
 
 from gen.diagnostics import Diagnostic, Origin
-from gen.field import Field
+from gen.files.yaml.scalars import BOOLEANS, resolve, resolve_number
 from gen.schema.accept import Node, accepts
 from gen.schema.formats import QUANTITIES
 from gen.schema.graph import SchemaGraph, types_of
-from gen.values import Record, Unquoted, derived, located, origin_of
-from gen.yamlio.scalars import BOOLEANS, resolve, resolve_number
+from gen.values.field import Field
+from gen.values.origins import Record, Unquoted, derived, located, origin_of
 
 
 class Schema(SchemaGraph):

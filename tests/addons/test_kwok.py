@@ -1,7 +1,7 @@
 import pytest
 
 from gen.diagnostics import Source
-from gen.yamlio import Dialect, read_documents
+from gen.files.yaml import Dialect, read_documents
 
 POD = "resourceRef: {kind: Pod}, selector: {}"
 

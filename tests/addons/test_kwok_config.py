@@ -5,8 +5,8 @@ import json
 import pytest
 
 from gen.checks.documents import check_documents
+from gen.kube.manifest import Manifest
 from gen.kube.versions import parse_version
-from gen.manifest import Manifest
 
 STAGE = {
     "apiVersion": "kwok.x-k8s.io/v1alpha1",

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from gen.checks.documents import check_documents
 from gen.diagnostics import Diagnostic
+from gen.kube.manifest import Manifest
 from gen.kube.versions import Version
-from gen.manifest import Manifest
 
 KUBELET = "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n"
 KUBE_PROXY = "apiVersion: kubeproxy.config.k8s.io/v1alpha1\nkind: KubeProxyConfiguration\n"

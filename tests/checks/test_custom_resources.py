@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gen.checks.objects import check_objects
+from gen.checks.objects.check import check_objects
+from gen.kube.manifest import Manifest
 from gen.kube.versions import parse_version
-from gen.manifest import Manifest
 
 STRING = {"type": "string"}
 OPEN = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}

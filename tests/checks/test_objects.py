@@ -4,10 +4,10 @@ import base64
 
 import pytest
 
-from gen.checks.objects import check_objects
+from gen.checks.objects.check import check_objects
 from gen.kube.cron import check_schedule
+from gen.kube.manifest import Manifest
 from gen.kube.versions import parse_version
-from gen.manifest import Manifest
 
 RBAC = "rbac.authorization.k8s.io/v1"
 LABELS = {"app": "a"}

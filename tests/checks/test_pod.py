@@ -3,9 +3,9 @@
 import pytest
 from ruamel.yaml import YAML
 
-from gen.checks.objects import check_objects
+from gen.checks.objects.check import check_objects
+from gen.kube.manifest import Manifest
 from gen.kube.versions import Version
-from gen.manifest import Manifest
 
 REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
 

@@ -4,7 +4,7 @@ import shlex
 
 import pytest
 
-from gen.comparison import compare
+from gen.commands.diff import compare
 from gen.diff.output import as_text
 from tests.real.product import EXAMPLES, genmanifests
 from tests.real.waiting import settled

@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from gen.comparison import compare
+from gen.commands.diff import compare
 from gen.diff.output import as_text
 from tests.real.product import ROOT, genmanifests
 from tests.real.waiting import settled

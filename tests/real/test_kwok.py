@@ -11,8 +11,8 @@ from typing import Any
 import pytest
 
 from gen.diagnostics import Source
+from gen.files.yaml import Dialect, read_documents
 from gen.schema.formats import FORMATS
-from gen.yamlio import Dialect, read_documents
 from tests.real.product import genmanifests, rendered_objects
 from tests.real.rights import assert_rights_are_exactly, rights
 from tools.testbed import programs

@@ -7,10 +7,10 @@ import subprocess
 import pytest
 
 import gen
-from gen.catalog import catalog_for
-from gen.field import Field
 from gen.kube.versions import parse_version
-from gen.patches.strategic import StrategicMerge
+from gen.pipeline.patches.strategic import StrategicMerge
+from gen.schema.catalog import catalog_for
+from gen.values.field import Field
 from tests.real.product import EXAMPLES
 
 SCHEMA = catalog_for(parse_version("1.34")).schema("apps.v1.Deployment")

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import gen
-from gen import precompile
+from gen.commands import build as precompile
 from tools.bench.measure import Command, Cost, cost, median, ratio
 from tools.testbed.programs import program
 

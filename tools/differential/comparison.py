@@ -6,11 +6,11 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from random import Random
 
-from gen.catalog import catalog_for
-from gen.checks.objects import check_objects
+from gen.checks.objects.check import check_objects
 from gen.diagnostics import Diagnostic
+from gen.kube.manifest import Manifest
 from gen.kube.versions import Version, parse_version
-from gen.manifest import Manifest
+from gen.schema.catalog import catalog_for
 from tools.differential.mutations import Mutation, mutations
 from tools.differential.samples import Body, samples
 from tools.differential.server import Judge, Verdict

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from gen.catalog import Catalog
 from gen.schema import Node
+from gen.schema.catalog import Catalog
 from tools.differential.samples import resolved
 
 Edit = tuple[str, Any]

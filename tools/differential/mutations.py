@@ -9,9 +9,9 @@ from itertools import zip_longest
 from random import Random
 from typing import Any, NamedTuple
 
-from gen.catalog import Catalog
-from gen.field import join_path
 from gen.schema import Node
+from gen.schema.catalog import Catalog
+from gen.values.field import join_path
 from tools.differential.edits import Edit, additions, replacements
 from tools.differential.samples import Body, Sample, inner
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from ruamel.yaml import YAML
 
-from gen.catalog import Catalog
 from gen.schema import Node
+from gen.schema.catalog import Catalog
 
 Body = dict[str, Any]
 

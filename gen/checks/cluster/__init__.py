@@ -2,24 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from gen.checks.cluster import dns, scheduling, subnets
+from gen.checks.cluster import addresses, dns, scheduling
 from gen.checks.cluster.references import check_references
 from gen.checks.documents.discovery import Found
-from gen.checks.kubelet_flags import check_kubelet_flags
-from gen.checks.pools import check_pools
-from gen.checks.versions import check_version
 from gen.config import Config
 from gen.diagnostics import Diagnostic
-from gen.manifest import Manifest
-from gen.placement import placement
-
-
-def check_config(config: Config) -> Iterator[Diagnostic]:
-    """What shows before anything is rendered."""
-    yield from check_version(config.field["cluster"]["kubernetesVersion"], chooses_images=True)
-    yield from check_pools(config)
-    yield from check_kubelet_flags(config)
-    yield from subnets.check_subnets(config)
+from gen.kube.manifest import Manifest
+from gen.scheduling.placement import placement
 
 
 def check_cluster(
@@ -27,8 +16,8 @@ def check_cluster(
 ) -> Iterator[Diagnostic]:
     """Each object has passed its own checks by now, so these trust the types."""
     yield from check_references(manifests, config.catalog)
-    yield from subnets.check_cluster_cidr(config, documents)
-    yield from subnets.check_service_addresses(config, manifests)
+    yield from addresses.check_cluster_cidr(config, documents)
+    yield from addresses.check_service_addresses(config, manifests)
     yield from dns.check_dns(config, manifests, documents)
     for found in scheduling.check_placement(config, placement(config, manifests)):
         yield found._replace(rule=found.rule.as_warning()) if placement_may_fail else found

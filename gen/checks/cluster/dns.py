@@ -6,10 +6,9 @@ from gen.checks.documents.discovery import Found
 from gen.config import Config
 from gen.diagnostics import Diagnostic, Note
 from gen.diagnostics.rules import error, warning
-from gen.field import Field
-from gen.functions import cidr_host
-from gen.kube.networks import is_ip, parse_cidr, parse_ip
-from gen.manifest import Identity, Manifest
+from gen.kube.manifest import Identity, Manifest
+from gen.kube.networks import cidr_host, is_ip, parse_cidr, parse_ip
+from gen.values.field import Field
 
 DNS_MISMATCH = error(
     "dns-mismatch",

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from gen.diagnostics import Diagnostic, listed
 from gen.diagnostics.rules import error
-from gen.field import Field
+from gen.kube.manifest import Manifest
 from gen.kube.workloads import containers
-from gen.manifest import Manifest
-from gen.placement import Fit, Row
+from gen.scheduling.placement import Fit, Row
+from gen.values.field import Field
 
 HOST_PORT_COLLISION = error(
     "host-port-collision",

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from gen.catalog import Catalog
-from gen.checks.api.pod import UNDEFINED_PORT
+from gen.checks.objects.core.pod import UNDEFINED_PORT
 from gen.diagnostics import Diagnostic, did_you_mean, quote
 from gen.diagnostics.rules import error, warning
-from gen.field import Field
+from gen.kube.manifest import Identity, Manifest
 from gen.kube.priorities import SYSTEM_PRIORITIES
 from gen.kube.workloads import containers, data_references
-from gen.manifest import Identity, Manifest
+from gen.schema.catalog import Catalog
+from gen.values.field import Field
 
 DUPLICATE_OBJECT = error(
     "duplicate-object",

@@ -6,12 +6,12 @@ from gen.checks.cluster.host_ports import check_host_ports
 from gen.config import Config, Pool
 from gen.diagnostics import Diagnostic, Note, did_you_mean, listed
 from gen.diagnostics.rules import error, warning
-from gen.field import Field
 from gen.kube.names import is_native_resource
 from gen.kube.quantities import parse_quantity
 from gen.kube.workloads import containers
-from gen.placement import Fit, Row, Verdict
-from gen.values import origin_of
+from gen.scheduling.placement import Fit, Row, Verdict
+from gen.values.field import Field
+from gen.values.origins import origin_of
 
 POOL_WITHOUT_PROXY = error(
     "pool-without-kube-proxy",

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from gen.checks.documents.discovery import Found, GroupKind, find_documents
 from gen.diagnostics import Diagnostic
+from gen.kube.manifest import Manifest, NodeFile
 from gen.kube.versions import Version
-from gen.manifest import Manifest, NodeFile
 
 # The module whose `CHECKS` has the check for each kind of document. It is imported when one is met.
 DOCUMENT_KINDS: dict[GroupKind, str] = {

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from gen.diagnostics import Diagnostic, InputError, Origin, Source
 from gen.diagnostics.rules import INVALID_VALUE
-from gen.field import Document, Field
+from gen.files.yaml import Dialect, read_documents
 from gen.kube.images import parse_image
+from gen.kube.manifest import Manifest, NodeFile
 from gen.kube.versions import Version, parse_version
 from gen.kube.workloads import containers, data_references
-from gen.manifest import Manifest, NodeFile
 from gen.schema import Schema
-from gen.values import Embedded, origin_of
-from gen.yamlio import Dialect, read_documents
+from gen.values.field import Document, Field
+from gen.values.origins import Embedded, origin_of
 
 GroupKind = tuple[str, str]
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from gen.catalog import packed
 from gen.diagnostics import Diagnostic, did_you_mean, quote
 from gen.diagnostics.rules import error, warning
-from gen.field import Field
 from gen.kube.versions import Version, parse_version
+from gen.schema.catalog import version_data
+from gen.values.field import Field
 
 UNKNOWN_GATE = warning(
     "unknown-feature-gate",
@@ -49,12 +49,12 @@ def is_off(name: str, gates: Field, version: Version) -> bool:
 
 
 def _stages(name: str) -> list[tuple[str, int, int]]:
-    stages: list[tuple[str, int, int]] = packed("feature-gates")["gates"].get(name, [])
+    stages: list[tuple[str, int, int]] = version_data("feature-gates")["gates"].get(name, [])
     return stages
 
 
 def _known_minor(version: Version) -> int:
-    return min(version.minor, parse_version(packed("feature-gates")["newest"]).minor)
+    return min(version.minor, parse_version(version_data("feature-gates")["newest"]).minor)
 
 
 def _stage(name: str, version: Version) -> str | None:
@@ -71,6 +71,6 @@ def _absent(name: Field, version: Version) -> Diagnostic:
     if stages:
         hint = f"it is there from 1.{next(first for _, first, _ in stages if first > version.minor)}"
     else:
-        known = [each for each in packed("feature-gates")["gates"] if _stage(each, version)]
+        known = [each for each in version_data("feature-gates")["gates"] if _stage(each, version)]
         hint = did_you_mean(name.text, [*known, *_GROUPS])
     return name.report(UNKNOWN_GATE, f"Kubernetes {version.series} has no feature gate {name.quoted}", hint)

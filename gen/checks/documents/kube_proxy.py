@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from gen.catalog import catalog_for
 from gen.checks.documents.discovery import Found
 from gen.checks.documents.feature_gates import check_gates, is_off
 from gen.checks.documents.settings import (
@@ -19,10 +18,11 @@ from gen.checks.documents.settings import (
 )
 from gen.diagnostics import Diagnostic, choices_hint
 from gen.diagnostics.rules import CONFLICTING_FIELDS, INVALID_VALUE, NEEDS_VERSION, REQUIRED_FIELD, warning
-from gen.field import Field
 from gen.kube.networks import is_ip, parse_cidr, parse_endpoint, parse_ip
 from gen.kube.versions import Version
 from gen.schema import exists_in
+from gen.schema.catalog import catalog_for
+from gen.values.field import Field
 
 DEPRECATED_MODE = warning("deprecated-proxy-mode", "kube-proxy still has this mode, but will lose it.")
 UNKNOWN_SCHEDULER = warning(

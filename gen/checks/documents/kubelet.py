@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gen.catalog import catalog_for
 from gen.checks.documents.discovery import Found
 from gen.checks.documents.feature_gates import is_off
 from gen.checks.documents.kubelet_values import value_checks
 from gen.checks.documents.settings import check_settings, seconds, setting
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import CONFLICTING_FIELDS, error, warning
-from gen.field import Field
 from gen.kube.durations import parse_duration
 from gen.kube.versions import Version
+from gen.schema.catalog import catalog_for
+from gen.values.field import Field
 
 MISSING_SETTING = error(
     "missing-kubelet-setting",

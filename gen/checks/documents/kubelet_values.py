@@ -16,13 +16,13 @@ from gen.checks.documents.settings import (
 )
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import CONFLICTING_FIELDS, INVALID_VALUE, REQUIRED_FIELD
-from gen.field import Field
 from gen.kube.durations import parse_duration
 from gen.kube.names import label_key_problem, label_value_problem
 from gen.kube.networks import parse_ip
 from gen.kube.quantities import parse_amount, parse_quantity
 from gen.kube.taints import EFFECTS
 from gen.kube.versions import Version
+from gen.values.field import Field
 
 _SIGNALS = (
     "memory.available",

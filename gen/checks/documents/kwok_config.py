@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from gen.catalog import document_schema
 from gen.checks.documents.discovery import Found
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import (
@@ -13,11 +12,12 @@ from gen.diagnostics.rules import (
     REQUIRED_FIELD,
     warning,
 )
-from gen.field import Field
 from gen.kube.networks import parse_cidr
 from gen.kube.versions import Version
 from gen.kube.workloads import containers
-from gen.values import derived
+from gen.schema.catalog import document_schema
+from gen.values.field import Field
+from gen.values.origins import derived
 
 SLOW_NODE_LEASE = warning(
     "slow-node-lease",

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from gen.diagnostics import Diagnostic, choices_hint
 from gen.diagnostics.rules import INVALID_VALUE, OUT_OF_RANGE
-from gen.field import Field
 from gen.kube.durations import parse_duration
 from gen.kube.versions import Version
+from gen.values.field import Field
 
 ValueCheck = Callable[[Field], Iterable[Diagnostic]]
 

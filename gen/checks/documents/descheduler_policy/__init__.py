@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from gen.catalog import document_schema
 from gen.checks.documents.descheduler_policy.metrics import check_providers
 from gen.checks.documents.descheduler_policy.plugins import EVICTS_NOTHING, KIND
 from gen.checks.documents.descheduler_policy.profiles import check_profiles
 from gen.checks.documents.discovery import Found
 from gen.diagnostics import Diagnostic
+from gen.schema.catalog import document_schema
 
 # On the pods that read a policy: the plugins, with commas between, that their image adds to upstream's.
 OUT_OF_TREE = "genmanifests/out-of-tree-plugins"

@@ -12,8 +12,8 @@ from gen.diagnostics.rules import (
     NEEDS_VERSION,
     REQUIRED_FIELD,
 )
-from gen.field import Field
 from gen.kube.versions import Version
+from gen.values.field import Field
 
 
 def check_providers(policy: Field, release: Version | None) -> Iterator[Diagnostic]:

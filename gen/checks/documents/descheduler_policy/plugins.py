@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from functools import cache
 
-from gen.catalog import written
 from gen.diagnostics import Diagnostic, choices_hint, listed, quote
 from gen.diagnostics.rules import (
     CONFLICTING_FIELDS,
@@ -14,10 +13,11 @@ from gen.diagnostics.rules import (
     REQUIRED_FIELD,
     warning,
 )
-from gen.field import Field
 from gen.kube.priorities import SYSTEM_PRIORITIES
 from gen.kube.versions import Version
 from gen.schema import Node, Schema, exists_in, for_version
+from gen.schema.catalog import own_schema
+from gen.values.field import Field
 
 KIND = "DeschedulerPolicy"
 
@@ -40,7 +40,7 @@ _OLD_PROTECTIONS = {
 
 
 def known_plugins() -> dict[str, Node]:
-    plugins: dict[str, Node] = written(f"documents/{KIND}")["x-plugins"]
+    plugins: dict[str, Node] = own_schema(f"documents/{KIND}")["x-plugins"]
     return plugins
 
 

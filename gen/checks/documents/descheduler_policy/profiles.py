@@ -6,8 +6,8 @@ from gen.checks.documents.descheduler_policy.metrics import check_usage
 from gen.checks.documents.descheduler_policy.plugins import arguments_schema, check_arguments, known_plugins
 from gen.diagnostics import Diagnostic, did_you_mean, listed
 from gen.diagnostics.rules import DUPLICATE_ENTRY, IGNORED_SETTING, INVALID_VALUE, REQUIRED_FIELD, error
-from gen.field import Field
 from gen.kube.versions import Version
+from gen.values.field import Field
 
 UNKNOWN_PLUGIN = error(
     "unknown-plugin",

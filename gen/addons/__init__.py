@@ -1,0 +1,1 @@
+"""Which addons exist, and what each declares."""

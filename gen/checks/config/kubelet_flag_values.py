@@ -1,0 +1,85 @@
+"""Reads the value of a kubelet flag by its Go type, into what a configuration file would hold."""
+
+import re
+from collections.abc import Callable
+
+from gen.checks.config.kubelet_flag_names import THRESHOLD_FLAGS
+from gen.diagnostics import quote
+from gen.kube.durations import parse_duration
+from gen.kube.networks import is_ip, parse_ip
+from gen.kube.quantities import parse_quantity
+from gen.kube.taints import parse_taint
+
+_BOOLEANS = {
+    **dict.fromkeys(("1", "t", "T", "true", "True", "TRUE"), True),
+    **dict.fromkeys(("0", "f", "F", "false", "False", "FALSE"), False),
+}
+
+
+def read_flag_value(name: str, go_type: str, text: str) -> object:
+    """Raises ValueError, with advice. A type that is not known here stays text."""
+    if name in THRESHOLD_FLAGS:
+        return _pairs(text, "<")
+    if name == "node-labels":  # the only map whose keys need no value
+        return _pairs(",".join(item if "=" in item else f"{item}=" for item in _items(text)))
+    if name == "node-ip" and not all(is_ip(item.strip()) for item in _items(text)):
+        raise ValueError(
+            "write an address: variables are not expanded, so a node's own belongs in its KUBELET_EXTRA_ARGS"
+        )
+    return _READERS.get(go_type, str)(text)
+
+
+def _boolean(text: str) -> bool:
+    if text not in _BOOLEANS:
+        raise ValueError(f"write true or false, not {quote(text)}")
+    return _BOOLEANS[text]
+
+
+def _integer(bits: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        # To Go, a leading zero means octal.
+        digits = re.sub(r"^([+-]?)0(?=[0-9_])", r"\g<1>0o", text)
+        try:
+            number = int(digits, 0)
+        except ValueError:
+            raise ValueError("write a whole number") from None
+        if text != text.strip() or not text.isascii() or not -(2**bits) <= number < 2**bits:
+            raise ValueError(f"write a whole number of at most {2**bits - 1}")
+        return number
+
+    return read
+
+
+def _items(text: str) -> list[str]:
+    return [item for item in text.split(",") if item]
+
+
+def _pairs(text: str, separator: str = "=") -> dict[str, str]:
+    parts = [item.partition(separator) for item in _items(text)]
+    if not all(found for _, found, _ in parts):
+        raise ValueError(f"write name{separator}value, with commas between several")
+    return {key.strip(): value.strip() for key, _, value in parts}
+
+
+def _kept_if(parse: Callable[[str], object]) -> Callable[[str], str]:
+    def read(text: str) -> str:
+        parse(text)
+        return text
+
+    return read
+
+
+_READERS: dict[str, Callable[[str], object]] = {
+    "bool": _boolean,
+    "duration": _kept_if(parse_duration),
+    "int": _integer(63),
+    "int32": _integer(31),
+    "ip": _kept_if(lambda text: text and parse_ip(text.strip())),
+    "Level": _integer(31),
+    "mapStringBool": lambda text: {key: _boolean(value) for key, value in _pairs(text).items()},
+    "mapStringString": _pairs,
+    "quantity": _kept_if(parse_quantity),
+    "strings": _items,
+    "uint": _integer(64),
+    "[]v1.Taint": lambda text: [parse_taint(item) for item in _items(text)],
+}

@@ -1,0 +1,139 @@
+"""The flags that a config passes to kubelets."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from gen.checks.config.kubelet_flag_names import field_key, flag_key
+from gen.checks.config.kubelet_flag_values import read_flag_value
+from gen.checks.config.pools import RESTRICTED_LABEL
+from gen.checks.documents.kubelet_values import value_checks
+from gen.config import Config, Pool
+from gen.diagnostics import Diagnostic, did_you_mean, listed, quote
+from gen.diagnostics.rules import INVALID_NAME, INVALID_VALUE, REQUIRED_FIELD, error, warning
+from gen.kube.flags import flag_name, flags
+from gen.kube.manifest import FAKE_LABEL
+from gen.kube.names import kubelet_may_set, label_key_problem, label_value_problem
+from gen.kube.versions import Version
+from gen.schema import exists_in
+from gen.schema.catalog import version_data
+from gen.values.field import Field
+
+UNKNOWN_FLAG = error(
+    "unknown-kubelet-flag",
+    "A kubelet exits on a flag that it does not have. Waive this for a hidden flag or a patched kubelet.",
+)
+UNCONFIRMED_FLAG = warning(
+    "unconfirmed-kubelet-flag",
+    "No kubelet that we know has this flag, but yours is older or newer than those, and may.",
+)
+OVERRIDING_FLAG = error(
+    "overriding-kubelet-flag",
+    "A flag in extraArgs undoes, or goes round, what the pool or the cluster states in a setting of its own.",
+)
+
+_OLDEST_READ = "1.17"
+_NEED_NO_VALUE = ("bool", "version")
+
+
+def check_kubelet_flags(config: Config) -> Iterator[Diagnostic]:
+    found: list[Diagnostic] = []
+    for pool in config.pools:
+        for flag in pool.kubelet_flags:
+            own = flag in flags(pool.field["kubelet"]["extraArgs"].value)
+            holder = pool.field["kubelet"] if own else config.field["addons"]["kubelet"]
+            found += _check_flag(Field(flag, holder, "extraArgs"), pool, config)
+    # A flag for all pools would be reported once for each.
+    yield from {(each.path, each.message): each for each in found}.values()
+
+
+def _check_flag(flag: Field, pool: Pool, config: Config) -> Iterator[Diagnostic]:
+    name, (_, equals, text) = flag_name(flag.text), flag.text.partition("=")
+    if name == "extended-resources":
+        if pool.field["extendedResources"]:
+            message = f"the pool {pool.name} has extendedResources too"
+            yield flag.report(OVERRIDING_FLAG, message, "move these to the pool's extendedResources")
+            return
+        if pool.settings.get("extendedResourcesVia") == "flag":
+            return
+    entry = version_data("kubelet-flags")["flags"].get(name)
+    if entry is None or not exists_in(entry, config.version):
+        yield _unknown(flag, entry, config.version)
+    elif not flag.text.startswith("--") and name != "v":
+        yield flag.report(INVALID_VALUE, "a kubelet flag starts with two dashes", f"write -{flag.text}")
+    elif equals:
+        yield from _check_value(flag, entry["type"], text, pool, config)
+    elif entry["type"] not in _NEED_NO_VALUE:
+        yield flag.report(REQUIRED_FIELD, f"--{name} needs a value", f"write --{name}=VALUE")
+
+
+def _unknown(flag: Field, entry: dict[str, Any] | None, version: Version) -> Diagnostic:
+    name, known = flag_name(flag.text), version_data("kubelet-flags")
+    message = f"the kubelet {version.series} has no flag --{name}"
+    if entry:
+        too_old = not version.since(entry.get("x-since", "1.0"))
+        return flag.report(UNKNOWN_FLAG, message, "it came with a later release" if too_old else "remove it")
+    if name == "extended-resources":
+        hint = "only a patched kubelet has it: use the pool's extendedResources"
+    else:
+        hint = did_you_mean(name, [each for each, span in known["flags"].items() if exists_in(span, version)])
+    if version.since(_OLDEST_READ) and version.until(known["newest"]):
+        return flag.report(UNKNOWN_FLAG, message, hint)
+    return flag.report(UNCONFIRMED_FLAG, f"no kubelet that we know has the flag --{name}", hint)
+
+
+def _check_value(flag: Field, go_type: str, text: str, pool: Pool, config: Config) -> Iterator[Diagnostic]:
+    name = flag_name(flag.text)
+    try:
+        value: Any = read_flag_value(name, go_type, text)
+    except ValueError as problem:
+        yield flag.report(INVALID_VALUE, f"--{name} cannot be {quote(text)}", str(problem))
+        return
+    if name == "node-labels":
+        yield from _labels(flag, value, pool)
+    elif name == "register-with-taints":
+        if lost := [each for each in pool.taints if each not in value]:
+            message = f"this replaces the taints of the pool {pool.name}, which loses {listed(lost)}"
+            yield flag.report(OVERRIDING_FLAG, message, "move these to the pool's taints")
+    elif value:
+        yield from _as_setting(flag, value, config.version)
+    yield from _overrides(flag, text, pool, config)
+
+
+def _as_setting(flag: Field, value: object, version: Version) -> Iterator[Diagnostic]:
+    """A flag is held to the rules of the configuration field that it stands for."""
+    name = flag_name(flag.text)
+    for path, check in value_checks(version).items():
+        if field_key(path) == flag_key(name):
+            for found in check(Field(value)):
+                yield flag.report(found.rule, f"--{name}: {found.message}", found.hint)
+
+
+def _labels(flag: Field, labels: dict[str, str], pool: Pool) -> Iterator[Diagnostic]:
+    for key, value in labels.items():
+        if problem := label_key_problem(key) or label_value_problem(value):
+            yield flag.report(INVALID_NAME, f"the label {quote(f'{key}={value}')} is not valid: {problem}")
+        elif not kubelet_may_set(key):
+            hint = "use a label under your own domain, or set it with kubectl once the nodes have joined"
+            yield flag.report(
+                RESTRICTED_LABEL, f"the kubelet would not start with the label {quote(key)}", hint
+            )
+        elif key == FAKE_LABEL or pool.labels.get(key, value) != value:
+            message = f"this changes the label {quote(key)} of the pool {pool.name}"
+            yield flag.report(OVERRIDING_FLAG, message, "remove it here, and use the pool's labels")
+
+
+def _overrides(flag: Field, text: str, pool: Pool, config: Config) -> Iterator[Diagnostic]:
+    name = flag_name(flag.text)
+    if name == "config-dir" and text.rstrip("/") != "/etc/kubernetes/kubelet.conf.d":
+        if pool.field["kubelet"]["config"] or config.field["addons"]["kubelet"]["config"]:
+            message = f"the kubelets of the pool {pool.name} would not read their config"
+            yield flag.report(OVERRIDING_FLAG, message, "remove the flag, or the kubelet's config")
+    elif name == "cloud-provider" and text not in ("", "external") and config.version.since("1.31"):
+        yield flag.report(
+            INVALID_VALUE,
+            "built-in cloud providers are gone from 1.31",
+            "set cluster.cloudProvider: external",
+        )
+    elif name == "cloud-provider" and (text == "external") != (config.cluster["cloudProvider"] == "external"):
+        message = f"this differs from cluster.cloudProvider, which is {config.cluster['cloudProvider']}"
+        yield flag.report(OVERRIDING_FLAG, message, "remove the flag, and set cluster.cloudProvider")

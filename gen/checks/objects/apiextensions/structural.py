@@ -1,0 +1,190 @@
+"""A CRD's structural schema: its translation to JSON Schema, and the defaults that it gives a value."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+from gen.checks.objects.values import choice, forbidden, required, unique
+from gen.diagnostics import Diagnostic, InputError
+from gen.diagnostics.rules import INVALID_VALUE, LIMIT_EXCEEDED, WRONG_TYPE
+from gen.files import limits
+from gen.schema import Node, Schema
+from gen.values.field import Field
+from gen.values.origins import derived
+
+_TYPES = ("array", "boolean", "integer", "number", "object", "string")
+_JUNCTORS = ("allOf", "anyOf", "oneOf")
+_COUNTS = ("minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties")
+_PRESERVE = "x-kubernetes-preserve-unknown-fields"
+_INT_OR_STRING = "x-kubernetes-int-or-string"
+EMBEDDED = "x-kubernetes-embedded-resource"
+
+
+def schema_faults(node: Field, meta: Schema, *, typed: bool, unchecked: bool = False) -> Iterator[Diagnostic]:
+    """What a server refuses in a schema. `meta` cannot see into items or additionalProperties, so we do."""
+    if unchecked and (problems := meta.check(node)):
+        yield from problems
+        return
+    yield from choice(
+        node["type"], _TYPES, "a type", needed=typed and not (node[_PRESERVE] or node[_INT_OR_STRING])
+    )
+    yield from forbidden(node["$ref"], "in a CRD", "write the schema out in its place")
+    if node["uniqueItems"]:
+        yield from forbidden(node["uniqueItems"], "in a CRD", "use x-kubernetes-list-type: set")
+    if typed and node["type"].text == "array" and not node["items"].is_set:
+        yield from required(node["items"])
+    if _is_broken(node["pattern"].text):
+        yield node["pattern"].report(INVALID_VALUE, f"{node['pattern'].quoted} is not a regular expression")
+    for _, child in node["properties"].items():
+        yield from schema_faults(child, meta, typed=typed)
+    for branch in (node["not"], *(branch for keyword in _JUNCTORS for branch in node[keyword])):
+        yield from schema_faults(branch, meta, typed=False) if branch else ()
+    for child, other in ((node["items"], list), (node["additionalProperties"], bool)):
+        if isinstance(child.value, dict):
+            yield from schema_faults(child, meta, typed=typed, unchecked=True)
+        elif child.is_set and not isinstance(child.value, other):
+            yield child.report(WRONG_TYPE, f"expected a schema, not {child.quoted}")
+
+
+def _python_reads(pattern: str) -> bool:
+    with warnings.catch_warnings(action="error"):  # it only warns of [[:alpha:]], and then misreads it
+        try:
+            re.compile(pattern)
+        except (re.error, Warning, OverflowError, RecursionError):
+            return False
+    return True
+
+
+def _is_broken(pattern: str) -> bool:
+    """Go has escapes and flags that Python does not."""
+    return not (_python_reads(pattern) or re.search(r"\\[QpPxz]|\(\?|\[:", pattern))
+
+
+def json_schema(node: Any, *, closed: bool) -> Node:
+    """With `closed`, the keys that the server would prune are refused, as kubectl's strict mode has it.
+
+    Formats and CEL rules are left out, and so is a pattern that only Go can read.
+    """
+    if not isinstance(node, dict):
+        return {}
+    node = {keyword: value for keyword, value in node.items() if value is not None}
+    schema = _value_keywords(node)
+    for keyword in filter(node.get, _JUNCTORS):
+        schema[keyword] = [json_schema(branch, closed=False) for branch in node[keyword]]
+    if node.get("not") and _is_exact(node["not"]):
+        schema["not"] = json_schema(node["not"], closed=False)
+    if "oneOf" in schema and not _is_exact(node["oneOf"]):
+        schema.setdefault("allOf", []).append({"anyOf": schema.pop("oneOf")})
+    if "items" in node:
+        schema["items"] = json_schema(node["items"], closed=closed and not node.get(_PRESERVE))
+    properties = {key: json_schema(each, closed=closed) for key, each in node.get("properties", {}).items()}
+    if node.get(EMBEDDED):
+        properties = {"apiVersion": {"type": "string"}, "kind": {"type": "string"}} | properties
+        properties["metadata"] = {"$ref": "#/$defs/meta.v1.ObjectMeta"}
+        schema["required"] = list(dict.fromkeys([*schema.get("required", ()), "apiVersion", "kind"]))
+    if properties:
+        schema["properties"] = properties
+    if isinstance(others := node.get("additionalProperties"), dict):
+        schema["additionalProperties"] = json_schema(others, closed=closed)
+    elif others is False or (
+        closed and not others and node.get("type") == "object" and not node.get(_PRESERVE)
+    ):
+        schema["additionalProperties"] = False
+    return schema
+
+
+def _is_exact(node: Any) -> bool:
+    """Whether nothing is left out of a schema: under `not` or `oneOf`, that would make it stricter."""
+    if isinstance(node, list):
+        return all(map(_is_exact, node))
+    if not isinstance(node, dict):
+        return True
+    return "format" not in node and "pattern" not in node and all(map(_is_exact, node.values()))
+
+
+def _value_keywords(node: Node) -> Node:
+    schema: Node = {keyword: node[keyword] for keyword in _COUNTS if node.get(keyword, -1) >= 0}
+    if types := ["integer", "string"] if node.get(_INT_OR_STRING) else list(filter(None, [node.get("type")])):
+        schema["type"] = [*types, "null"] if node.get("nullable") else types
+    if node.get("enum") and "$ref" not in str(node["enum"]):  # Schema would take it for a reference
+        schema["enum"] = [*node["enum"], None] if node.get("nullable") else node["enum"]
+    if node.get("required"):
+        schema["required"] = list(dict.fromkeys(filter(None, node["required"])))
+    if node.get("multipleOf", 0) > 0:
+        schema["multipleOf"] = node["multipleOf"]
+    for bound, exclusive in (("minimum", "exclusiveMinimum"), ("maximum", "exclusiveMaximum")):
+        if bound in node:
+            schema[exclusive if node.get(exclusive) else bound] = node[bound]
+    if (pattern := node.get("pattern")) and _python_reads(pattern):
+        schema["pattern"] = pattern
+    if node.get("x-kubernetes-list-type") == "set":
+        schema["uniqueItems"] = True
+    return schema
+
+
+def _child(node: Field, key: str) -> Field:
+    return node["properties"][key] if key in node["properties"].mapping else node["additionalProperties"]
+
+
+def defaulted(value: Any, node: Field) -> Any:
+    """`value` as the server validates it: without the nulls that are not nullable, and with defaults."""
+    return _Defaulter().complete(value, node)
+
+
+class _Defaulter:
+    """Defaults within defaults grow like aliases of aliases, and have the same limit."""
+
+    def __init__(self) -> None:
+        self._added = 0
+        self._known: dict[int, tuple[Any, int]] = {}  # by schema: its completed default, and its nodes
+
+    def complete(self, value: Any, node: Field) -> Any:
+        if value is None and not node["nullable"]:
+            return self._default(node)
+        if isinstance(value, list) and node["items"]:
+            return derived([self.complete(item, node["items"]) for item in value], value)
+        if not isinstance(value, dict) or not node.mapping:
+            return value
+        result = {}
+        for key, item in value.items():
+            child = _child(node, key)
+            if (
+                (completed := self.complete(item, child)) is not None
+                or child["nullable"]
+                or not child.mapping
+            ):
+                result[key] = completed
+        for key, child in node["properties"].items():
+            if key not in value and child["default"].is_set:
+                result[key] = self._default(child)
+        return derived(result, value)
+
+    def _default(self, node: Field) -> Any:
+        default, before = node["default"], self._added
+        if default.value is None:
+            return None
+        if id(node.value) not in self._known:
+            completed = self.complete(default.value, node)
+            self._known[id(node.value)] = completed, self._added - before + _nodes(default.value)
+        completed, nodes = self._known[id(node.value)]
+        self._added = before + nodes
+        if self._added > limits.ALIAS_NODES:
+            message = f"a CRD's defaults expand past the limit of {limits.ALIAS_NODES:,} nodes"
+            raise InputError([default.report(LIMIT_EXCEEDED, message)])
+        return completed
+
+
+def _nodes(value: Any) -> int:
+    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return 1 + sum(map(_nodes, items))
+
+
+def repeated_map_keys(field: Field, node: Field) -> Iterator[Diagnostic]:
+    """JSON Schema has no word for a list whose items are unique by some of their keys."""
+    if keys := [key.text for key in node["x-kubernetes-list-map-keys"]]:
+        yield from unique(field, "key", lambda item: ", ".join(f"{key}={item[key].value}" for key in keys))
+    for item in field if node["items"] else ():
+        yield from repeated_map_keys(item, node["items"])
+    for key, item in field.items() if node.mapping else ():
+        yield from repeated_map_keys(item, _child(node, key))

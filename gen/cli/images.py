@@ -1,0 +1,35 @@
+"""`genmanifests images`."""
+
+from typing import Any
+
+import click
+
+from gen.cli.shared import options
+
+
+@click.command(
+    epilog="""\b
+Examples:
+  genmanifests images clusters/*.yaml
+  genmanifests images clusters/*.yaml --sources | xargs -n 2 crane copy
+"""
+)
+@click.argument("configs", metavar="CONFIG...", nargs=-1, required=True, type=options.FILE)
+@click.option("--sources", is_flag=True, help="Print only the mirrored images, each after its original.")
+@options.only
+@options.config_options
+def images(configs: tuple[str, ...], sources: bool, only: tuple[str, ...], **shared: Any) -> None:
+    """Print the images that the clusters pull, one a line."""
+    from gen.cli.shared.run import Run, only_addons
+    from gen.pipeline.finish import image_sources
+
+    with Run(**shared) as run:
+        pairs = {
+            pair for cluster in run.render_each(configs) for pair in image_sources(only_addons(cluster, only))
+        }
+        lines = {
+            f"{source} {image}" if sources else image
+            for source, image in pairs
+            if not sources or source != image
+        }
+        run.result("".join(f"{line}\n" for line in sorted(lines)))

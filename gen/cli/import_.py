@@ -1,0 +1,60 @@
+"""`genmanifests import`."""
+
+import click
+
+from gen.cli.shared import options
+
+
+def _version(_context: click.Context, _parameter: click.Parameter, text: str | None) -> str | None:
+    from gen.kube.versions import parse_version
+
+    try:
+        return text and str(parse_version(text))
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+@click.command(
+    "import",
+    epilog="""\b
+Examples:
+  genmanifests import kubeadm.yaml > config.yaml
+  genmanifests import --kubernetes-version v1.34.3 policy.yaml
+  kubectl -n kube-system get configmap kubeadm-config kube-proxy kubelet-config coredns -o yaml \\
+    | genmanifests import - > config.yaml
+""",
+)
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=options.FILE)
+@click.option(
+    "--kubernetes-version",
+    metavar="VERSION",
+    callback=_version,
+    help="The cluster's release. It wins over the files'.",
+)
+@options.strict
+@options.diagnostics
+def import_(files: tuple[str, ...], kubernetes_version: str | None, strict: bool, diagnostics: str) -> None:
+    """Make a config from kubeadm's or a descheduler's files.
+
+    A FILE holds kubeadm configs, their ConfigMaps, or a descheduler policy; - is standard input. Defaults
+    and secrets are left out. Standard error lists what was not carried over, and what you have to fill in.
+    """
+    from gen.cli.shared.console import Console
+    from gen.diagnostics import InputError, Source
+    from gen.importing import import_config
+    from gen.pipeline.render import Pipeline
+
+    with Console(diagnostics, strict) as console:
+        imported = import_config(files, kubernetes_version)
+        console.collect(imported.diagnostics)
+        try:
+            Pipeline(imported.stand_ins).render(Source("<stdout>", imported.text))
+        except InputError as error:
+            # The fault came with the files, and is easiest to mend in the config: so that is still printed.
+            console.collect(
+                found._replace(rule=found.rule._replace(severity="warning"))
+                for found in error.diagnostics
+                if found.is_error
+            )
+            console.remark("render will refuse the config until you mend the lines marked <stdout> above")
+        console.result(imported.text)

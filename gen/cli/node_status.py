@@ -1,0 +1,35 @@
+"""`genmanifests node-status`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from gen.cli.shared import options
+
+
+@click.command(
+    "node-status",
+    epilog="""\b
+Example:
+  genmanifests node-status config.yaml |
+    kubectl apply --server-side --force-conflicts --subresource=status -f -
+""",
+)
+@click.argument("config", type=options.FILE)
+@options.output_format
+@options.config_options
+def node_status(config: str, output_format: str, **shared: Any) -> None:
+    """Print the capacity of fake nodes.
+
+    kubectl apply stores a Node's status only when it creates the Node, so a changed capacity needs this.
+    """
+    from gen.cli.shared.run import Run
+    from gen.output.streams import node_statuses, objects_as
+
+    with Run(**shared) as run:
+        statuses = node_statuses(run.render(config).manifests)
+        run.result(objects_as(output_format, statuses))
+        if not statuses:
+            run.remark("the config has no fake nodes")

@@ -1,0 +1,129 @@
+"""Streams and exit codes: the result on standard output, all or nothing, and the rest on standard error."""
+
+import contextlib
+import errno
+import os
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from types import TracebackType
+from typing import Self, TextIO, TypeVar
+
+from gen.diagnostics import Diagnostic, InputError, refusal
+from gen.diagnostics.rules import CANNOT_WRITE, LIMIT_EXCEEDED
+from gen.output import diagnostics as report
+
+DIFFERENCES = 1
+REFUSED = 2
+
+_T = TypeVar("_T")
+
+
+class Console:
+    """Wraps a command's work. On the way out it prints the diagnostics and sets the exit code."""
+
+    def __init__(self, diagnostics: str = "text", strict: bool = False) -> None:
+        self._style = diagnostics
+        self._strict = strict
+        self._found: list[Diagnostic] = []
+        self._remarks: list[str] = []
+
+    def __enter__(self) -> Self:
+        self._unraisable, sys.unraisablehook = sys.unraisablehook, self._on_unraisable
+        return self
+
+    def _on_unraisable(self, event: "sys.UnraisableHookArgs") -> None:
+        """Without memory, even closing a generator fails, and Python would print a traceback for each."""
+        if event.exc_type is not MemoryError:
+            self._unraisable(event)
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
+        if isinstance(error, MemoryError):
+            while traceback:  # its frames hold the memory
+                with contextlib.suppress(RuntimeError):  # this one is still running
+                    traceback.tb_frame.clear()
+                traceback = traceback.tb_next
+            error = refusal(LIMIT_EXCEEDED, "there is not enough memory for this input")
+        sys.unraisablehook = self._unraisable
+        if isinstance(error, InputError):
+            self._found += error.diagnostics
+            self._remarks = []
+        self._print_diagnostics()
+        if isinstance(error, InputError):
+            if not any(found.is_error for found in self._found):
+                self._print_remark("--strict makes these warnings fail")
+            sys.exit(REFUSED)
+        for remark in self._remarks:
+            self._print_remark(remark)
+
+    def collect(self, diagnostics: Iterable[Diagnostic]) -> None:
+        self._found += diagnostics
+
+    def gate(self) -> None:
+        """Ends the command if what was collected forbids any output."""
+        if any(self._strict or found.is_error for found in self._found):
+            raise InputError([])
+
+    def remark(self, text: str) -> None:
+        """A line for people, which follows the diagnostics if all goes well."""
+        self._remarks.append(text)
+
+    def result(self, output: str | bytes) -> None:
+        self.gate()
+        try:
+            _write(sys.stdout, output)
+        except OSError as error:
+            raise refusal(CANNOT_WRITE, f"standard output is incomplete: {error.strerror}") from None
+
+    def progress(self, items: Sequence[_T]) -> Iterator[_T]:
+        """The items, counted off on a terminal."""
+        shown = len(items) > 1 and _on_terminal()
+        try:
+            for done, item in enumerate(items, 1):
+                if shown:
+                    _tell(f"\r\x1b[K[{done}/{len(items)}] {item}")
+                yield item
+        finally:
+            if shown:
+                _tell("\r\x1b[K")
+
+    def _print_diagnostics(self) -> None:
+        # Clusters that share a layer each read it, and each find its mistakes.
+        unique = {(found.rule.id, str(found.origin), report.headline(found)): found for found in self._found}
+        found = report.in_file_order(unique.values())
+        if self._style == "json":
+            _tell(report.as_json(found))
+        elif self._style == "github":
+            _tell(report.as_github(found))
+        else:
+            _tell(report.as_text(found, colour=_on_terminal() and not os.environ.get("NO_COLOR")))
+
+    def _print_remark(self, text: str) -> None:
+        if self._style != "json":
+            _tell(f"genmanifests: {text}\n")
+
+
+def _on_terminal() -> bool:
+    return sys.stderr is not None and sys.stderr.isatty()
+
+
+def _tell(text: str) -> None:
+    """A standard error that is closed or full changes neither the result nor the exit code."""
+    with contextlib.suppress(OSError):
+        _write(sys.stderr, text)
+
+
+def _write(stream: TextIO | None, output: str | bytes) -> None:
+    """Text goes out as UTF-8 in any locale."""
+    data = memoryview(output.encode(errors="surrogateescape") if isinstance(output, str) else output)
+    if not data:
+        return
+    if stream is None:
+        raise OSError(errno.EBADF, "it is closed")
+    try:
+        while data:  # a raw stream, as under `python -u`, may take only a part
+            data = data[stream.buffer.write(data) :]
+        stream.buffer.flush()
+    except OSError:
+        # Python would try to flush the rest again as it exits, and print a traceback.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        raise

@@ -1,0 +1,1 @@
+"""Whole runs, apart from the command line."""

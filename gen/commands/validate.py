@@ -1,0 +1,125 @@
+"""`validate`: configs by rendering them, and anyone's manifests by the same rules."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from gen.addons.library import Library
+from gen.checks.cluster.host_ports import check_daemon_ports
+from gen.checks.cluster.references import check_references
+from gen.checks.config.versions import check_version
+from gen.checks.documents import check_documents
+from gen.checks.objects.check import check_objects
+from gen.commands.folders import walk_clusters
+from gen.config.layers import layer_files
+from gen.config.load import target_version
+from gen.config.recognition import is_config
+from gen.diagnostics import Diagnostic, InputError, Origin, Source
+from gen.diagnostics.rules import EMPTY_INPUT
+from gen.files.text import STDIN, Budget, read_source, source_name
+from gen.kube.manifest import Manifest
+from gen.kube.versions import Version
+from gen.pipeline.render import Pipeline
+from gen.pipeline.stages import Findings
+from gen.pipeline.waivers import check_waivers
+from gen.schema.catalog import catalog_for, newest_version
+from gen.sources.manifests import is_empty, read_manifests
+from gen.values.field import Document
+from gen.values.origins import located
+
+
+class Validation(NamedTuple):
+    diagnostics: list[Diagnostic]
+    configs: int
+    objects: int  # those read from manifests
+    version: Version  # that those were checked for
+
+
+def validate(
+    paths: Sequence[str | Path],
+    kubernetes_version: str | None = None,
+    ignore: Sequence[str] = (),
+    overrides: Sequence[str] = (),
+) -> Validation:
+    """Without a version, each config has its own, and manifests are checked for the newest that we know."""
+    findings, budget = Findings(ignore), Budget.for_manifests()
+    findings.stage(check_waivers((Document(rule, "--ignore") for rule in ignore), Library().find().values()))
+    version = newest_version()
+    if kubernetes_version is not None:
+        source = Source("--kubernetes-version", kubernetes_version)
+        option = Document(located(kubernetes_version, Origin(source, 1, 1, len(kubernetes_version))))
+        version = target_version(option)
+        findings.add(check_version(option, chooses_images=False))
+
+    configs: list[Source] = []
+    empty: list[Source] = []
+    objects = 0
+    for files in _clusters(paths, findings):
+        manifests: list[Manifest] = []
+        problems: list[Diagnostic] = []
+        for file in files:
+            try:
+                source, before = read_source(file, budget), len(manifests)
+                if is_config(source):
+                    configs.append(source)
+                    continue
+                read_manifests(source, manifests, problems)
+                if len(manifests) == before and is_empty(source):
+                    empty.append(source)
+            except InputError as error:
+                problems += error.diagnostics
+        findings.add([*problems, *_check_manifests(manifests, version)])
+        objects += len(manifests)
+
+    # A file that another extends, and that is no config by its own word, is checked as part of that one.
+    layers = {file for source in configs for file in layer_files(source)}
+    whole = [
+        each for each in configs if os.path.realpath(each.name) not in layers or "apiVersion" in each.text
+    ]
+    findings.add(_nothing_in(each.name) for each in empty if os.path.realpath(each.name) not in layers)
+    if not (configs or objects or any(each.is_error for each in findings.all())):
+        findings.add([_nothing_to_check(paths)])
+
+    pipeline = Pipeline(overrides, kubernetes_version, ignore)
+    diagnostics = findings.all()
+    for source in whole:
+        try:
+            diagnostics += pipeline.render(source).warnings
+        except InputError as error:
+            diagnostics += error.diagnostics
+    return Validation(diagnostics, len(whole), objects, version)
+
+
+def _clusters(paths: Sequence[str | Path], findings: Findings) -> Iterator[Sequence[str | Path]]:
+    """The files that are applied together: all that were named, but each tree of a fleet on its own."""
+    together: dict[str, str | Path] = {}
+    for path in paths:
+        is_folder = path != STDIN and os.path.isdir(path)  # noqa: PTH112 - unlike pathlib's, it never raises
+        unread: list[Diagnostic] = []
+        groups: Sequence[Sequence[str | Path]] = walk_clusters(Path(path), unread) if is_folder else [[path]]
+        findings.add(unread)
+        if len(groups) == 1:
+            together |= {os.path.normpath(file): file for file in groups[0]}
+        else:
+            yield from groups
+    yield list(together.values())
+
+
+def _check_manifests(manifests: list[Manifest], version: Version) -> list[Diagnostic]:
+    found = [*check_objects(manifests, version), *check_documents(manifests, (), version)[1]]
+    # The rules between objects trust the types, and a broken object may be the one that a name refers to.
+    if not any(each.is_error for each in found):
+        found += [*check_references(manifests, catalog_for(version)), *check_daemon_ports(manifests)]
+    return found
+
+
+def _nothing_in(name: str) -> Diagnostic:
+    hint = f"did the command that writes it fail? If it may be empty, add --ignore {EMPTY_INPUT.id}"
+    return Diagnostic(EMPTY_INPUT, "this holds no object and no config", Origin(Source(name)), hint)
+
+
+def _nothing_to_check(paths: Sequence[str | Path]) -> Diagnostic:
+    origin = Origin(Source(source_name(paths[0]))) if len(paths) == 1 else None
+    hint = "validate what kustomize builds from a kustomization, and an addon through a config that uses it"
+    return Diagnostic(EMPTY_INPUT, "there is no object and no config to check", origin, hint if paths else "")

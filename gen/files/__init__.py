@@ -1,0 +1,1 @@
+"""Text and YAML, in and out."""

@@ -1,0 +1,88 @@
+"""What a render is made of: API objects, and files for nodes."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from gen.diagnostics import Origin
+from gen.kube.workloads import POD_PATHS
+from gen.values.field import Document, Field
+
+OWNER_LABEL = "genmanifests/owner"
+ADDON_LABEL = "genmanifests/addon"
+POOL_LABEL = "genmanifests/pool"
+FAKE_LABEL = "genmanifests/fake"
+LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+
+
+class Identity(NamedTuple):
+    """What makes two manifests the same object to an API server."""
+
+    group: str
+    kind: str
+    namespace: str
+    name: str
+
+    def __str__(self) -> str:
+        name = f"{self.namespace}/{self.name}" if self.namespace else self.name
+        return f"{self.kind or 'object'} {name}".rstrip()
+
+
+def _text(mapping: object, key: str) -> str:
+    value = mapping.get(key) if isinstance(mapping, dict) else None
+    return value if isinstance(value, str) else ""
+
+
+class Manifest:
+    """One API object. It may be ill-formed until it has been checked."""
+
+    __slots__ = ("addon", "api_version", "body", "cause", "identity")
+
+    def __init__(self, body: dict[str, Any], addon: str = "", cause: Origin | None = None) -> None:
+        self.body = body
+        self.addon = addon
+        self.cause = cause  # the config line that asked for the addon
+        self.api_version = _text(body, "apiVersion")
+        metadata = body.get("metadata")
+        group = self.api_version.rpartition("/")[0]
+        self.identity = Identity(
+            group, _text(body, "kind"), _text(metadata, "namespace"), _text(metadata, "name")
+        )
+
+    def with_body(self, body: dict[str, Any]) -> Manifest:
+        return Manifest(body, self.addon, self.cause)
+
+    @property
+    def kind(self) -> str:
+        return self.identity.kind
+
+    @property
+    def group_kind(self) -> tuple[str, str]:
+        return self.identity[:2]
+
+    @property
+    def field(self) -> Document:
+        return Document(self.body, str(self.identity), self.cause)
+
+    @property
+    def pod_path(self) -> tuple[str, ...] | None:
+        """The way to the pod or pod template, if this is a workload."""
+        return POD_PATHS.get(self.identity[:2])
+
+    @property
+    def pod(self) -> Field | None:
+        path = self.pod_path
+        return None if path is None else self.field.at(*path)
+
+
+class NodeFile(NamedTuple):
+    """A file for every node of a pool."""
+
+    pool: str
+    path: str  # absolute, on the node
+    text: str
+    cause: Origin | None = None
+
+
+NAMESPACES = "00-namespaces"  # stands for an addon's name, and sorts before all of them
+BUILT_IN_NAMESPACES = frozenset({"default", "kube-system", "kube-public", "kube-node-lease"})

@@ -1,0 +1,171 @@
+"""Diagnostics as people and programs read them."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from gen.diagnostics import HIDDEN, Diagnostic, Origin, Source
+from gen.diagnostics.rules import DUPLICATE_KEY, YAML_SYNTAX
+from gen.files.shipped import TEMPLATES
+from gen.files.text import typed_text
+
+_COLOURS = {"error": "\x1b[1;31m", "warning": "\x1b[1;33m", "dim": "\x1b[2m"}
+_MOST_SHOWN = 1000
+_LONGEST_EXCERPT = 160
+_SECRET = r"""\bkind["']?\s*:\s*["']?Secret\b|\bstringData\b"""
+_OWN_ADDONS = r"""\b(?:addonPaths|extends)["']?\s*:"""
+_ECHO = r"""(?<=the tag ).*(?= has no meaning)|(["'])(?!<)(?:(?!\1).){2,}\1(?!\S)"""
+_SECRET_LINES: WeakKeyDictionary[Source, tuple[set[int], bool]] = WeakKeyDictionary()
+_CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]"
+
+
+def in_file_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    files: dict[str, int] = {}
+
+    def place(found: Diagnostic) -> tuple[int, int, int]:
+        origin = found.origin or Origin(Source(""))
+        return files.setdefault(origin.source.name, len(files)), origin.line, origin.column
+
+    return sorted(diagnostics, key=place)
+
+
+def headline(found: Diagnostic) -> str:
+    return ": ".join(filter(None, [found.subject, found.path, found.message]))
+
+
+def as_text(diagnostics: Sequence[Diagnostic], colour: bool = False) -> str:
+    def paint(style: str, text: str) -> str:
+        return f"{_COLOURS[style]}{text}\x1b[0m" if colour else text
+
+    lines = []
+    for found in _discreet(diagnostics[:_MOST_SHOWN]):
+        severity, origin = found.rule.severity, found.origin
+        label = paint(severity, f"{severity}[{found.rule.id}]")
+        lines.append(f"{_printable(str(origin or 'genmanifests'))}: {label}: {_printable(headline(found))}")
+        if origin and not found.secret and (excerpt := _excerpt(origin)):
+            number = f"{origin.line:>5}"
+            lines.append(paint("dim", f"{number} | ") + excerpt[0])
+            lines.append(paint("dim", f"{' ' * len(number)} | ") + paint(severity, excerpt[1]))
+        lines += [f"   {_printable(line)}" for line in _remarks(found)]
+    if len(diagnostics) > _MOST_SHOWN:
+        lines.append(f"... and {len(diagnostics) - _MOST_SHOWN:,} more; --diagnostics json lists them all")
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _remarks(found: Diagnostic) -> list[str]:
+    notes = [f"{note.origin}: {note.text}" if note.origin else note.text for note in found.notes]
+    return found.hint.splitlines() + notes
+
+
+def _printable(text: str) -> str:
+    return re.sub(_CONTROL, "\ufffd", typed_text(re.sub("[\ud800-\udc7f\udd00-\udfff]", "\ufffd", text)))
+
+
+def _excerpt(origin: Origin) -> tuple[str, str] | None:
+    """The line and the marks under it, cut to the part that matters."""
+    line = origin.source.line(origin.line).replace("\t", " ")
+    if not line.strip():
+        return None
+    start = max(0, origin.column - _LONGEST_EXCERPT // 2) if len(line) > _LONGEST_EXCERPT else 0
+    line, column = line[start : start + _LONGEST_EXCERPT], origin.column - 1 - start
+    marked = line[column : column + origin.length]
+    return _printable(line), " " * _width(line[:column]) + "^" * (_width(marked) or 1)
+
+
+def _width(text: str) -> int:
+    return sum(
+        0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text
+    )
+
+
+def _discreet(diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:
+    """What the text alone tells of secrets, for files that are no config or did not parse."""
+    result = []
+    for found in diagnostics:
+        if origin := found.origin:
+            if origin.source not in _SECRET_LINES:
+                _SECRET_LINES[origin.source] = _secret_lines(origin.source)
+            near_secret, has_own_addons = _SECRET_LINES[origin.source]
+            is_syntax = found.rule == YAML_SYNTAX
+            is_unread = is_syntax or found.rule == DUPLICATE_KEY
+            if found.secret or origin.line in near_secret or (is_unread and has_own_addons):
+                # The parser repeats a value that it took for a tag or an anchor.
+                message = re.sub(_ECHO, HIDDEN, found.message) if is_syntax else found.message
+                result.append(found._replace(secret=True, message=message))
+                continue
+        result.append(found)
+    return result
+
+
+def _secret_lines(source: Source) -> tuple[set[int], bool]:
+    """The lines of the documents that hold a Secret, and whether this may be a config with own addons."""
+    numbers: set[int] = set()
+    lines = source.lines if re.search(_SECRET, source.text) else []
+    starts = [number for number, line in enumerate(lines) if line.startswith("---")]
+    for first, last in pairwise([0, *starts, len(lines)]):
+        if re.search(_SECRET, "\n".join(lines[first:last])):
+            numbers.update(range(first + 1, last + 1))
+    return numbers, bool(re.search(_OWN_ADDONS, source.text)) or _names_own_addon(source.text)
+
+
+def _names_own_addon(text: str) -> bool:
+    """A layer may set an addon's options, and leave addonPaths to the config that extends it."""
+    block = re.search(r"(?m)^addons:(.*)\n?((?:[ \t#].*\n?|\n)*)", text)
+    if block is None:
+        return False
+    keys = re.findall(r"(?m)^([ \t]+)([^\s#:]+)", block[2])
+    names = {name for indent, name in keys if len(indent) <= len(keys[0][0])}
+    names.update(re.findall(r"([\w-]+):\s*\{", block[1]))
+    return bool(names - {folder.name for folder in TEMPLATES.iterdir()})
+
+
+def _place(origin: Origin | None) -> dict[str, Any]:
+    line = (origin and origin.line) or None
+    return {
+        "file": origin and typed_text(origin.source.name),
+        "line": line,
+        "column": origin.column if origin and line else None,
+    }
+
+
+def as_record(found: Diagnostic) -> dict[str, Any]:
+    [found] = _discreet([found])
+    return {
+        "rule": found.rule.id,
+        "severity": found.rule.severity,
+        **_place(found.origin),
+        "object": found.subject or None,
+        "path": found.path or None,
+        "message": found.message,
+        "hint": found.hint or None,
+        "notes": [{**_place(note.origin), "message": note.text} for note in found.notes],
+    }
+
+
+def as_json(diagnostics: Sequence[Diagnostic]) -> str:
+    return json.dumps([as_record(found) for found in diagnostics], indent=2) + "\n"
+
+
+def as_github(diagnostics: Sequence[Diagnostic]) -> str:
+    """Workflow commands, which GitHub shows on the lines of a pull request."""
+
+    def escaped(text: object, special: str) -> str:
+        return re.sub(f"[%\r\n{special}]", lambda found: f"%{ord(found[0]):02X}", _printable(str(text)))
+
+    lines = []
+    for found in _discreet(diagnostics):
+        place = _place(found.origin)
+        properties = {
+            "file": place["file"],
+            "line": place["line"],
+            "col": place["column"],
+            "title": found.rule.id,
+        }
+        settings = ",".join(f"{name}={escaped(value, ':,')}" for name, value in properties.items() if value)
+        message = escaped("\n".join([headline(found), *_remarks(found)]), "")
+        lines.append(f"::{found.rule.severity} {settings}::{message}\n")
+    return "".join(lines)

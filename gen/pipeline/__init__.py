@@ -1,0 +1,1 @@
+"""One render, from a config to checked objects and node files."""

@@ -1,0 +1,126 @@
+"""What is done to every addon's objects alike, so that no template has to remember it."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from gen.config import Config
+from gen.kube.images import mirrored
+from gen.kube.manifest import (
+    ADDON_LABEL,
+    FAKE_LABEL,
+    OWNER_LABEL,
+    Identity,
+    Manifest,
+)
+from gen.kube.workloads import REQUIRED_NODE_TERMS, containers, data_references
+from gen.values.field import Field
+from gen.values.merge import updated
+from gen.values.origins import Text, derived, origin_of
+
+CHECKSUM = "genmanifests/checksum"
+
+_OFF_FAKE_NODES = {"key": FAKE_LABEL, "operator": "NotIn", "values": ["true"]}
+
+
+def finish_workloads(manifests: list[Manifest], config: Config) -> list[Manifest]:
+    """Mirrors images, keeps pods off fake nodes, and makes them restart when their configuration changes."""
+    has_fake_nodes = any(pool.fake for pool in config.pools)
+    data = {(each.addon, each.identity): each for each in manifests if each.kind in ("ConfigMap", "Secret")}
+    finished = []
+    for manifest in manifests:
+        pod, path, addon = manifest.pod, manifest.pod_path, config.known_addons.get(manifest.addon)
+        if pod is not None and path is not None and addon and isinstance(pod["spec"].value, dict):
+            template = _mirror_images(pod.value, config.cluster["imageMirrors"])
+            if has_fake_nodes and not addon.runs_on_fake_nodes:
+                template = _avoid_fake_nodes(template)
+            body = updated(manifest.body, path, _add_checksum(template, manifest, data))
+            if manifest.kind == "Job" and addon.hashes_job_names and (name := manifest.identity.name):
+                body = _with(
+                    body, ("metadata", "name"), derived(f"{name}-{_digest(body['spec'])[:10]}", name)
+                )
+            manifest = manifest.with_body(body)
+        finished.append(manifest)
+    return finished
+
+
+def with_owner(manifests: list[Manifest], owner: str | None) -> list[Manifest]:
+    """Only an object's own labels change, never a selector or a pod template, so no pod restarts."""
+    if owner is None:
+        return manifests
+
+    def labelled(manifest: Manifest) -> Manifest:
+        labels = Field(manifest.body)["metadata"]["labels"]
+        ours = derived({**labels.mapping, OWNER_LABEL: owner, ADDON_LABEL: manifest.addon}, labels.value)
+        return manifest.with_body(_with(manifest.body, ("metadata", "labels"), ours))
+
+    return list(map(labelled, manifests))
+
+
+def _with(tree: Any, path: tuple[str, ...], value: Any) -> Any:
+    """Sets a field, unless that would paper over a value of the wrong type, which the checks must see."""
+    field = Field(tree)
+    for key in path:
+        if not isinstance(field.value, dict | None):
+            return tree
+        field = field[key]
+    fits = isinstance(field.value, next(kind for kind in (list, dict, str) if isinstance(value, kind)) | None)
+    return updated(tree, path, value) if fits else tree
+
+
+def _digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+class _Mirrored(Text):
+    """An image that remembers which one it stands for."""
+
+    __slots__ = ("source",)
+    source: str
+
+    @classmethod
+    def of(cls, source: str, mirror: str) -> "_Mirrored":
+        image = cls(mirror)
+        image.source, image.origin = source, origin_of(source)
+        return image
+
+
+def image_sources(manifests: Sequence[Manifest]) -> Iterator[tuple[str, str]]:
+    """Each container's image as it was before the mirrors, and as it is."""
+    for pod in filter(None, (manifest.pod for manifest in manifests)):
+        for image in (container["image"].text for container in containers(pod["spec"])):
+            yield image.source if isinstance(image, _Mirrored) else image, image
+
+
+def _mirror_images(pod: dict[str, Any], mirrors: dict[str, str]) -> dict[str, Any]:
+    for group in ("initContainers", "containers"):
+        for container in Field(pod)["spec"][group]:
+            if (image := container["image"].text) and (mirror := mirrored(image, mirrors)) != image:
+                pod = updated(pod, ("spec", group, container.key, "image"), _Mirrored.of(image, mirror))
+    return pod
+
+
+def _avoid_fake_nodes(pod: Any) -> Any:
+    """Terms are alternatives, so each of them gets the requirement."""
+    narrowed = [
+        _with(
+            term.value,
+            ("matchExpressions",),
+            [*(each.value for each in term["matchExpressions"]), _OFF_FAKE_NODES],
+        )
+        for term in Field(pod)["spec"].at(*REQUIRED_NODE_TERMS) or [Field({})]
+    ]
+    return _with(pod, ("spec", *REQUIRED_NODE_TERMS), narrowed)
+
+
+def _add_checksum(pod: dict[str, Any], workload: Manifest, data: dict[tuple[str, Identity], Manifest]) -> Any:
+    """Only the addon's own data counts, so that one addon's options never change another's bytes."""
+    namespace = workload.identity.namespace
+    read = {Identity("", kind, namespace, name.text) for kind, name, _ in data_references(Field(pod)["spec"])}
+    contents = [
+        [found.body.get(key) for key in ("data", "binaryData", "stringData")]
+        for identity in sorted(read)
+        if (found := data.get((workload.addon, identity)))
+    ]
+    return _with(pod, ("metadata", "annotations", CHECKSUM), _digest(contents)) if contents else pod

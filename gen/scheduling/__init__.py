@@ -1,0 +1,1 @@
+"""Which pod can run on which pool."""

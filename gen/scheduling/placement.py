@@ -1,0 +1,185 @@
+"""Which workload can run on which pool, by the scheduler's rules for taints, selectors and affinity."""
+
+from __future__ import annotations
+
+import enum
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from gen.config import Config, Pool
+from gen.kube import taints
+from gen.kube.manifest import POOL_LABEL, Manifest
+from gen.kube.selectors import Requirement, requirements_of
+from gen.kube.taints import Taint
+from gen.kube.workloads import REQUIRED_NODE_TERMS
+from gen.values.field import Field
+
+_ROLES = (taints.MASTER.key, taints.CONTROL_PLANE.key)
+_HOSTNAME = "kubernetes.io/hostname"
+_ZONE = "topology.kubernetes.io/zone"
+# What the DaemonSet controller adds to each of its pods.
+_DAEMON_TOLERATIONS = [
+    {"key": f"node.kubernetes.io/{condition}", "operator": "Exists", "effect": effect}
+    for effect, conditions in {
+        "NoExecute": ("not-ready", "unreachable"),
+        "NoSchedule": ("disk-pressure", "memory-pressure", "pid-pressure", "unschedulable"),
+    }.items()
+    for condition in conditions
+]
+
+
+class Fit(enum.IntEnum):
+    NO = 0
+    MAYBE = 1  # it depends on a label that the config does not know
+    LATER = 2  # not on a new node, until a taint is lifted
+    YES = 3
+
+
+class Verdict(NamedTuple):
+    fit: Fit
+    reason: str = ""
+    taint: Taint | None = None  # what decides: a taint of the nodes,
+    selector: Field | None = None  # or something that the pod asks for
+
+
+class Nodes(NamedTuple):
+    """What is known of a pool's nodes."""
+
+    pool: Pool
+    labels: dict[str, str]
+    taints: list[Taint]
+    first_taints: list[Taint]  # those of a new node, which go when it is set up
+
+    def has(self, requirement: Requirement) -> Fit:
+        key = requirement.key
+        if self.pool.fake and key == _ZONE and (zones := self.pool.settings.get("zones")):
+            return Fit.YES if any(requirement.matches({key: zone}) for zone in zones) else Fit.NO
+        # Kubernetes and clouds put labels on real nodes that no config states.
+        is_open = key == _HOSTNAME or (not self.pool.fake and _is_well_known(key) and key not in _ROLES)
+        if is_open and key not in self.labels:
+            return Fit.MAYBE
+        return Fit.YES if requirement.matches(self.labels) else Fit.NO
+
+
+def _is_well_known(label: str) -> bool:
+    return f".{label.rpartition('/')[0]}".endswith((".kubernetes.io", ".k8s.io"))
+
+
+def pool_nodes(config: Config, manifests: Sequence[Manifest]) -> list[Nodes]:
+    """A fake pool is judged by its first Node, which has its controller's taint and any patch."""
+    first: dict[str, Field] = {}
+    wanted = sum(pool.fake and pool.count > 0 for pool in config.pools)
+    for manifest in manifests:
+        if len(first) < wanted and manifest.kind == "Node":
+            first.setdefault(manifest.field["metadata"]["labels"][POOL_LABEL].text, manifest.field)
+    new = [
+        taints.NOT_READY,
+        *([taints.UNINITIALIZED] if config.cluster["cloudProvider"] == "external" else []),
+    ]
+    result = []
+    for pool in config.pools:
+        if not pool.fake:
+            known = {"kubernetes.io/os": "linux", **pool.settings.get("nodeSelector", {}), **pool.role_labels}
+            result.append(Nodes(pool, known | pool.registered_labels(), pool.registered_taints(), new))
+        elif (node := first.get(pool.name)) is not None:
+            labels = {
+                key: value for key, value in node["metadata"]["labels"].mapping.items() if key != _HOSTNAME
+            }
+            own = [
+                Taint(each["key"].text, each["value"].text, each["effect"].text)
+                for each in node["spec"]["taints"]
+            ]
+            result.append(Nodes(pool, labels, own, []))
+    return result
+
+
+def place(workload: Manifest, pod_spec: Field, nodes: Nodes) -> Verdict:
+    selected = min(_selector_verdicts(pod_spec, nodes), key=_fit, default=Verdict(Fit.YES))
+    if selected.fit is Fit.NO:
+        return selected
+    tolerations: list[dict[str, Any]] = [toleration.mapping for toleration in pod_spec["tolerations"]]
+    tolerations += _DAEMON_TOLERATIONS if workload.kind == "DaemonSet" else []
+
+    def barring(candidates: list[Taint]) -> Taint | None:
+        hard = (taint for taint in candidates if taint.effect != "PreferNoSchedule")
+        return next((taint for taint in hard if not any(map(taint.tolerated_by, tolerations))), None)
+
+    if taint := barring(nodes.taints):
+        return Verdict(Fit.NO, f"taint {taint}", taint)
+    if selected.fit is Fit.YES and (taint := barring(nodes.first_taints)):
+        return Verdict(Fit.LATER, f"once a new node has lost the taint {taint}", taint)
+    return selected
+
+
+def _fit(verdict: Verdict) -> Fit:
+    return verdict.fit
+
+
+def _selector_verdicts(pod_spec: Field, nodes: Nodes) -> Iterator[Verdict]:
+    def judged(what: str, requirement: Requirement, field: Field) -> Verdict:
+        fit = nodes.has(requirement)
+        return Verdict(fit) if fit is Fit.YES else Verdict(fit, f"{what} {requirement}", selector=field)
+
+    def of_term(term: Field) -> Verdict:
+        pairs = zip(requirements_of(term.mapping), filter(None, term["matchExpressions"]), strict=True)
+        verdicts = [judged("affinity", requirement, field) for requirement, field in pairs]
+        verdicts += [
+            Verdict(Fit.MAYBE, "affinity to a node's name", selector=each) for each in term["matchFields"]
+        ]
+        return min(verdicts, key=_fit, default=Verdict(Fit.NO, "an empty affinity term", selector=term))
+
+    if pod_spec["nodeName"]:
+        yield Verdict(Fit.MAYBE, f"nodeName {pod_spec['nodeName'].text}", selector=pod_spec["nodeName"])
+    for key, value in pod_spec["nodeSelector"].items():
+        yield judged("nodeSelector", Requirement(key, "In", (value.text,)), value)
+    if terms := pod_spec.at(*REQUIRED_NODE_TERMS):
+        yield max(map(of_term, terms), key=_fit)
+
+
+class Row:
+    """One workload against every pool."""
+
+    def __init__(
+        self, workload: Manifest, pod_spec: Field, pools: list[Nodes], candidates: list[Nodes]
+    ) -> None:
+        self.workload = workload
+        self.pod_spec = pod_spec
+        labels = workload.field["metadata"]["labels"]
+        self.is_kube_proxy = workload.kind == "DaemonSet" and labels["k8s-app"].text == "kube-proxy"
+        self._pools = pools
+        self._fits = [(nodes.pool, place(workload, pod_spec, nodes).fit) for nodes in candidates]
+
+    def verdicts(self) -> Iterator[tuple[Nodes, Verdict]]:
+        return ((nodes, place(self.workload, self.pod_spec, nodes)) for nodes in self._pools)
+
+    def pools(self, least: Fit = Fit.MAYBE) -> list[Pool]:
+        return [pool for pool, fit in self._fits if fit >= least]
+
+
+def placement(config: Config, manifests: Sequence[Manifest]) -> list[Row]:
+    pools = pool_nodes(config, manifests)
+    by_label: dict[tuple[str, str], list[int]] = {}
+    for position, nodes in enumerate(pools):
+        for label in nodes.labels.items():
+            by_label.setdefault(label, []).append(position)
+
+    def candidates(pod_spec: Field) -> list[Nodes]:
+        """With a DaemonSet for each pool, trying each on all would take time in the square of the pools."""
+        terms = [_named_labels(term) for term in pod_spec.at(*REQUIRED_NODE_TERMS)]
+        if not (terms and all(terms)):
+            return pools
+        positions = {position for term in terms for label in term for position in by_label.get(label, ())}
+        return [pools[position] for position in sorted(positions)]
+
+    specs = ((workload, pod["spec"]) for workload in manifests if (pod := workload.pod) is not None)
+    return [Row(workload, spec, pools, candidates(spec)) for workload, spec in specs]
+
+
+def _named_labels(term: Field) -> list[tuple[str, str]]:
+    """Labels that only a config sets, one of which a node must have to match this term."""
+    named = (
+        each
+        for each in requirements_of(term.mapping)
+        if each.operator == "In" and not _is_well_known(each.key)
+    )
+    return next(([(each.key, value) for value in each.values] for each in named), [])

@@ -1,0 +1,1 @@
+"""From an addon to objects, node files and diagnostics."""

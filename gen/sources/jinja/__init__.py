@@ -1,0 +1,1 @@
+"""Addons that are folders of templates. Nothing else knows Jinja."""

@@ -1,0 +1,169 @@
+"""An addon's templates, run with its options."""
+
+from typing import Any, TypeVar
+
+from jinja2 import TemplateError, TemplateSyntaxError
+
+from gen.addons.addon import Addon, Output
+from gen.config import Config, EnabledAddon
+from gen.diagnostics import (
+    Diagnostic,
+    InputError,
+    Origin,
+    Rule,
+    Secrets,
+    did_you_mean,
+    is_secret,
+    quote,
+    refusal,
+    rules,
+)
+from gen.files.text import Budget, locate_file, read_source
+from gen.files.yaml import Dialect, read_documents
+from gen.kube.manifest import Manifest, NodeFile
+from gen.schema import Schema
+from gen.sources.interface import Rendered, check_count
+from gen.sources.jinja.built_in import BuiltInSandbox
+from gen.sources.jinja.data import RunawayError, as_data
+from gen.sources.jinja.sandbox import Sandbox
+from gen.sources.jinja.skeleton import Skeletons, fill_text
+from gen.sources.jinja.variables import cluster_variable, pool_variable
+from gen.values.field import Document
+from gen.values.origins import located, origin_of
+
+_T = TypeVar("_T")
+_SHARED_RULES = {rule.id: rule for rule in vars(rules).values() if isinstance(rule, Rule)}
+
+
+class Templates:
+    """Keeps compiled templates and parsed skeletons, so that a fleet's clusters share them."""
+
+    def __init__(self) -> None:
+        self._engines: dict[Addon, tuple[Sandbox, Skeletons]] = {}
+        self._shared: tuple[Config, dict[str, Any]] | None = None
+
+    def render(self, enabled: EnabledAddon, config: Config, secrets: Secrets) -> Rendered:
+        if self._shared is None or self._shared[0] is not config:
+            pools = [pool_variable(pool) for pool in config.pools]
+            self._shared = config, {"cluster": cluster_variable(config), "pools": pools}
+        if enabled.addon not in self._engines:
+            sandbox = (BuiltInSandbox if enabled.addon.built_in else Sandbox)(enabled.addon.folder)
+            self._engines[enabled.addon] = sandbox, Skeletons(sandbox.lines)
+        sandbox, skeletons = self._engines[enabled.addon]
+        sandbox.secrets = secrets
+        result = Rendered([], [], [])
+        _Run(config, enabled, sandbox, skeletons, self._shared[1], result).outputs()
+        return result
+
+
+class _Run:
+    """One addon rendered for one cluster."""
+
+    def __init__(
+        self,
+        config: Config,
+        enabled: EnabledAddon,
+        sandbox: Sandbox,
+        skeletons: Skeletons,
+        shared: dict[str, Any],
+        result: Rendered,
+    ) -> None:
+        self.config = config
+        self.addon, options, self.cause = enabled
+        self.sandbox = sandbox
+        self.skeletons = skeletons
+        self.result = result
+        functions = (self.file, self.load, self.read, self.read_yaml, self.report)
+        self.variables = {**shared, "options": options, **{each.__name__: each for each in functions}}
+
+    def outputs(self) -> None:
+        for output in self.addon.outputs:
+            try:
+                self._node_files(output, output.node_file) if output.node_file else self._manifests(output)
+            except InputError as error:
+                self.result.diagnostics.extend(error.diagnostics)
+            except Exception as error:  # a template can make any operation fail
+                self.result.diagnostics.append(self._failure(error, output))
+            self.sandbox.reset()
+
+    def _manifests(self, output: Output) -> None:
+        manifests = self.result.manifests
+        for body in self._documents(output.template, self.variables):
+            if not isinstance(body, dict):
+                message = f"{output.template} gives {quote(body)} where an object should be"
+                raise refusal(rules.TEMPLATE_ERROR, message, origin_of(body) or self.cause)
+            manifests.append(Manifest(body, self.addon.name, self.cause))
+            check_count(manifests, self.cause)
+
+    def _node_files(self, output: Output, path: str) -> None:
+        for pool in (pool for pool in self.variables["pools"] if not pool["fake"]):
+            text = fill_text(
+                self.sandbox.run(output.template, {**self.variables, "pool": pool}), self.sandbox.values
+            )
+            if text.strip():
+                self.result.node_files.append(NodeFile(pool["name"], path, text, origin_of(pool["name"])))
+
+    def _documents(self, template: str, variables: dict[str, Any]) -> Any:
+        return self.skeletons.fill(self.sandbox.run(template, variables), self.sandbox.values)
+
+    def _failure(self, error: Exception, output: Output) -> Diagnostic:
+        """Jinja rewrites tracebacks so that they hold the templates' own files and lines."""
+        places, frame = [], error.__traceback__
+        while frame:
+            places.append((frame.tb_frame.f_code.co_filename, frame.tb_lineno))
+            frame = frame.tb_next
+        if isinstance(error, TemplateSyntaxError):
+            places.append((error.filename or "", error.lineno))
+        origin = origin_of(output.template) or self.cause
+        for name, line in places:
+            if source := self.sandbox.sources.get(name):
+                typed = source.line(line)
+                origin = Origin(source, line, len(typed) - len(typed.lstrip()) + 1, len(typed.strip()) or 1)
+        if isinstance(error, RecursionError | MemoryError):
+            return Diagnostic(rules.LIMIT_EXCEEDED, "the template recurses or grows without end", origin)
+        message = error.message if isinstance(error, TemplateError) else str(error)
+        rule = rules.LIMIT_EXCEEDED if isinstance(error, RunawayError) else rules.TEMPLATE_ERROR
+        return Diagnostic(rule, message or type(error).__name__, origin)
+
+    # The functions that templates call.
+
+    def file(self, name: str) -> str:
+        """The text of a file of the addon, which is not read as a template."""
+        return self.sandbox.folder.get_source(self.sandbox, name)[0]
+
+    def load(self, template: str, all: bool = False, **variables: Any) -> Any:
+        """Another template of the addon as a value: its first document, or a list of all."""
+        documents = list(self._documents(template, {**self.variables, **variables}))
+        return documents if all else next(iter(documents), None)
+
+    def report(self, rule: str, message: str, at: Any = None, key: str | None = None, hint: str = "") -> None:
+        """Reports a mistake where the value `at`, or its entry `key`, was typed."""
+        known = _SHARED_RULES | self.addon.rules
+        if rule not in known:
+            raise ValueError(f"addon.yaml has no rule {quote(rule)}. {did_you_mean(rule, known)}".strip())
+        field = Document(as_data(at)[0], fallback=self.cause)
+        origin = field.origin if key is None else field[key].origin
+        self.result.diagnostics.append(Diagnostic(known[rule], str(message), origin, str(hint)))
+
+    def read(self, path: str) -> str:
+        """The text of a file that the config names."""
+        source = read_source(self._file(path), Budget.for_config(), origin_of(path))
+        return self._read_from(path, located(source.text, Origin(source, 1)))
+
+    def read_yaml(self, path: str, definition: str | None = None) -> list[Any]:
+        """The documents of a file that the config names, typed by one of the catalog's definitions."""
+        source = read_source(self._file(path), Budget.for_config(), origin_of(path))
+        schema = self.config.catalog.schema(definition) if definition else Schema({})
+        documents = map(schema.typed, read_documents(source, Dialect.CONFIG))
+        return self._read_from(path, [each for each in documents if each is not None])
+
+    def _read_from(self, path: str, content: _T) -> _T:
+        """Where a path goes into a Secret, it is the file's content that is meant."""
+        if is_secret(path):
+            self.sandbox.secrets.add(content)
+        return content
+
+    def _file(self, path: str) -> Any:
+        if origin_of(path) is None:
+            raise ValueError(f"{quote(path)} is not a path that the config gives")
+        return locate_file(path, origin_of(path))

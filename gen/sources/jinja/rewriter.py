@@ -1,0 +1,47 @@
+"""A parsed template, rewritten to call the sandbox where Jinja has no hook."""
+
+from jinja2 import nodes
+from jinja2.visitor import NodeTransformer
+
+from gen.diagnostics import Origin, Source
+from gen.sources.jinja.skeleton import LINE
+
+
+class Rewriter(NodeTransformer):
+    """Marks each line of a template, counts its loops, and makes `~` and block `set` give final text."""
+
+    def __init__(self, source: Source, lines: list[Origin]) -> None:
+        self._source = source
+        self._lines = lines
+
+    def _filtered(self, node: nodes.Expr | None, name: str, line: int) -> nodes.Filter:
+        return nodes.Filter(node, name, [], [], None, None, lineno=line)
+
+    def visit_TemplateData(self, node: nodes.TemplateData) -> nodes.Node:  # noqa: N802
+        *lines, rest = node.data.split("\n")
+        for offset, line in enumerate(lines):
+            lines[offset] = line + LINE.format(len(self._lines))
+            self._lines.append(Origin(self._source, node.lineno + offset))
+        node.data = "".join(lines) + rest
+        return node
+
+    def visit_For(self, node: nodes.For) -> nodes.Node:  # noqa: N802
+        self.generic_visit(node)
+        node.iter = self._filtered(node.iter, "loop", node.lineno)  # type: ignore[arg-type]
+        return node
+
+    def visit_Concat(self, node: nodes.Concat) -> nodes.Node:  # noqa: N802
+        self.generic_visit(node)
+        return self._filtered(nodes.List(node.nodes, lineno=node.lineno), "~", node.lineno)
+
+    def visit_FilterBlock(self, node: nodes.FilterBlock) -> nodes.Node:  # noqa: N802
+        self.generic_visit(node)
+        node.filter = self._filtered(
+            node.filter, "hole", node.lineno
+        )  # it, too, is printed without `finalize`
+        return node
+
+    def visit_AssignBlock(self, node: nodes.AssignBlock) -> nodes.Node:  # noqa: N802
+        self.generic_visit(node)
+        node.filter = node.filter or self._filtered(None, "text", node.lineno)
+        return node

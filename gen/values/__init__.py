@@ -1,0 +1,1 @@
+"""Values that remember where they were typed."""

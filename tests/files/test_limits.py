@@ -1,0 +1,183 @@
+"""Past a limit there is a refusal that names it, in a process that has 1 GiB."""
+
+import json
+import resource
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from gen.files import limits
+
+CONFIG_MAP = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a, namespace: default}\n"
+ADDON = "apiVersion: genmanifests/v1\nkind: Addon\ndescription: A test.\noutputs: [{template: main.j2}]\n"
+DEEP = 50_000
+LEVELS, NODES, STEPS, TEXT = "100 levels", "1,000,000 nodes", "2,000,000 steps", "128 MiB"
+
+
+def capped(*args, stdin=subprocess.DEVNULL, memory=1024 * limits.MIB):
+    return subprocess.run(
+        [sys.executable, "-m", "gen", *map(str, args)],
+        stdin=stdin,
+        capture_output=True,
+        text=True,
+        timeout=120,
+        env={"PYTHONPATH": str(Path(limits.__file__).parents[2])},
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (memory, memory)),
+    )
+
+
+def refusal(*args, **how):
+    done = capped(*args, "--diagnostics", "json", **how)
+    assert (done.returncode, done.stdout) == (2, ""), done.stderr[-2000:]
+    [found] = json.loads(done.stderr)
+    assert found["rule"] == "limit-exceeded", found
+    return found["message"]
+
+
+def chain(first, step, length):
+    """Anchors, each of which is `step` with @ for an alias of the one before."""
+    rest = (f"a{n}: &a{n} {step.replace('@', f'*a{n - 1}')}\n" for n in range(1, length))
+    return f"a0: &a0 {first}\n" + "".join(rest)
+
+
+DOCUMENTS = {
+    "block mappings": ("".join(f"{' ' * n}a:\n" for n in range(1000)), LEVELS),
+    "block lists": ("a:\n" + "- " * DEEP + "x", LEVELS),
+    "flow": ("a: " + "[" * DEEP + "]" * DEEP, LEVELS),
+    "flow, never closed": ("a: " + "{a: " * DEEP, LEVELS),
+    "JSON": ('{"a":' * DEEP + "1" + "}" * DEEP + '{"a":1}', LEVELS),
+    "nesting through aliases": (chain("x", "[@]", 1000), LEVELS),
+    "aliases": (chain("x", "[@, @, @, @]", 40), NODES),
+    "aliases of a long text": (chain("x" * limits.MIB, "[@, @]", 12), "64 MiB"),
+    "merges": (chain("{a: b}", "{<<: [@, @, @, @]}", 40), NODES),
+}
+
+
+@pytest.mark.parametrize("case", DOCUMENTS)
+def test_a_config_that_nests_or_expands_without_end(gm, case):
+    text, limit = DOCUMENTS[case]
+    assert limit in refusal("render", gm.write("in.yaml", text))
+
+
+@pytest.mark.parametrize("command", ["validate in.yaml", "import in.yaml", "diff in.yaml in.yaml"])
+def test_the_other_commands_have_the_same_limits(gm, command):
+    gm.write("in.yaml", CONFIG_MAP + DOCUMENTS["merges"][0])
+    assert NODES in refusal(*command.split())
+
+
+def test_nesting_at_the_limit_is_read(gm):
+    lists = limits.NESTING - 1
+    text = f"apiVersion: a.io/v1\nkind: A\nmetadata: {{name: a}}\nspec: {'[' * lists}{']' * lists}"
+    assert capped("diff", gm.write("in.yaml", text), "in.yaml").returncode == 0
+
+
+def test_layers_that_nest_without_end(gm):
+    for n in range(limits.NESTING + 1):
+        gm.write(f"{n}.yaml", f"extends: {n + 1}.yaml")
+    assert "limit of 100" in refusal("render", "0.yaml")
+
+
+@pytest.mark.parametrize("counts", [[10**15], [150_000, 150_000]])
+def test_a_huge_count(gm, counts):
+    pools = {f"p{n}": {"fake": True, "count": count} for n, count in enumerate(counts)}
+    assert "200,000 objects" in refusal("render", gm.config(f"nodePools: {json.dumps(pools)}"))
+
+
+def test_layers_count_towards_a_config_s_size(gm):
+    padding = f"# {'x' * 5 * limits.MIB}\n"
+    gm.write("base.yaml", padding)
+    assert "8 MiB" in refusal("render", gm.config(f"extends: base.yaml\n{padding}"))
+
+
+def test_oversize_manifests(gm):
+    with Path("in.yaml").open("wb") as sparse:
+        sparse.truncate(limits.MANIFEST_BYTES + 1)
+    assert "256 MiB" in refusal("validate", "in.yaml")
+
+
+@pytest.mark.parametrize(("command", "limit"), [("render", "8 MiB"), ("validate", "256 MiB")])
+def test_endless_standard_input(command, limit):
+    with Path("/dev/zero").open("rb") as endless:
+        assert limit in refusal(command, "-", stdin=endless)
+
+
+def test_a_config_at_the_limit_renders(gm):
+    line = f"# {'x' * 61}\n"
+    config = gm.config("addons: {kube-proxy: }\n" + line * (limits.CONFIG_BYTES // len(line) - 3))
+    assert "kind: DaemonSet" in capped("render", config).stdout
+
+
+def test_manifests_that_do_not_fit_in_memory(gm):
+    gm.write("in.yaml", f"---\n{CONFIG_MAP}data: [{'ab,' * 20}]\n" * 50_000)
+    assert "not enough memory" in refusal("validate", "in.yaml", memory=128 * limits.MIB)
+
+
+def test_a_patch_that_copies_its_copies(gm):
+    copies = [{"op": "copy", "from": "/spec", "path": f"/spec/a{n}"} for n in range(40)]
+    patches = json.dumps([{"target": {"kind": "DaemonSet"}, "json": copies}])
+    assert NODES in refusal("render", gm.config(f"addons: {{kube-proxy: }}\npatches: {patches}"))
+
+
+def test_defaults_within_a_crd_s_defaults(gm):
+    schema = {"type": "string", "default": "x"}
+    for _ in range(12):
+        item = {"type": "object", "properties": {"spec": schema}}
+        schema = {"type": "array", "default": [{}] * 10, "items": item}
+    version = {"name": "v1", "served": True, "storage": True, "schema": {"openAPIV3Schema": item}}
+    names = {"kind": "Thing", "plural": "things"}
+    crd = {
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": "things.a.io"},
+        "spec": {"group": "a.io", "scope": "Cluster", "names": names, "versions": [version]},
+    }
+    thing = "apiVersion: a.io/v1\nkind: Thing\nmetadata: {name: a}"
+    assert NODES in refusal("validate", gm.write("in.yaml", f"{json.dumps(crd)}\n---\n{thing}"))
+
+
+def growing(first, step):
+    loop = "{% set ns = namespace(x=FIRST) %}{% for _ in range(60) %}{% set ns.x = STEP %}{% endfor %}"
+    return loop.replace("FIRST", first).replace("STEP", step) + "a: {{ ns.x }}"
+
+
+TEMPLATES = {
+    "a long loop": ("{% for _ in range(10**12) %}{% endfor %}", STEPS),
+    "loops in loops": (
+        "{% set r = [0] * 9999 %}{% for _ in r %}{% for _ in r %}{% endfor %}{% endfor %}",
+        STEPS,
+    ),
+    "a macro that calls itself": ("{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}", "recurses"),
+    "a template that includes itself": ("{% include 'main.j2' %}", "recurses"),
+    "a template that loads itself": ("a: {{ load('main.j2') }}", "recurses"),
+    "includes that double": (
+        "{% with n = n | default(0) + 1 %}{% if n < 50 %}"
+        + "{% include 'main.j2' %}" * 2
+        + "{% endif %}{% endwith %}",
+        STEPS,
+    ),
+    "a text that doubles": (growing("'x'", "ns.x ~ ns.x"), TEXT),
+    "a list that doubles": (growing("[1]", "ns.x + ns.x"), TEXT),
+    "a tuple that doubles": (growing("(1,)", "ns.x + ns.x"), TEXT),
+    "a list that holds another twice": (growing("[1] * 999", "[ns.x, ns.x]"), NODES),
+    "a number that squares": (growing("3", "ns.x * ns.x"), "4096 bits"),
+    "repetition": ("a: {{ 'x' * 10**12 }}", TEXT),
+    "a padding filter": ("a: {{ 'x' | center(10**10) }}", TEXT),
+    "a padding method": ("a: {{ 'x'.ljust(10**10) }}", TEXT),
+    "replacement": ("a: {{ ('x' * 10**5) | replace('x', 'y' * 10**5) }}", TEXT),
+    "joining": ("a: {{ ('x' * 10**5).join(['y'] * 10**5) }}", TEXT),
+    "endless text": ("{% for _ in range(10**6) %}" + "x" * 9999 + "{% endfor %}", TEXT),
+    "one value printed often": (
+        "{% set x = 'x' * 10**7 %}a: {% for _ in range(999) %}{{ x }}{% endfor %}",
+        "256 MiB",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", TEMPLATES)
+def test_a_runaway_template(gm, case):
+    template, limit = TEMPLATES[case]
+    gm.write("mine/addon.yaml", ADDON)
+    gm.write("mine/main.j2", template)
+    assert limit in refusal("render", gm.config("addonPaths: [mine]\naddons: {mine: }"))
