@@ -11,6 +11,7 @@ from gen.checks.cluster.references import check_references
 from gen.checks.config.versions import check_version
 from gen.checks.documents import check_documents
 from gen.checks.objects.check import check_objects
+from gen.checks.programs import check_programs
 from gen.commands.folders import walk_clusters
 from gen.config.layers import layer_files
 from gen.config.load import target_version
@@ -111,6 +112,7 @@ def _check_manifests(manifests: list[Manifest], version: Version) -> list[Diagno
     # The rules between objects trust the types, and a broken object may be the one that a name refers to.
     if not any(each.is_error for each in found):
         found += [*check_references(manifests, catalog_for(version)), *check_daemon_ports(manifests)]
+        found += check_programs(manifests, version)
     return found
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from gen.checks.cluster import addresses, dns, scheduling
 from gen.checks.cluster.references import check_references
 from gen.checks.documents.discovery import Found
+from gen.checks.programs import check_programs
 from gen.config import Config
 from gen.diagnostics import Diagnostic
 from gen.kube.manifest import Manifest
@@ -16,6 +17,7 @@ def check_cluster(
 ) -> Iterator[Diagnostic]:
     """Each object has passed its own checks by now, so these trust the types."""
     yield from check_references(manifests, config.catalog)
+    yield from check_programs(manifests, config.version, config)
     yield from addresses.check_cluster_cidr(config, documents)
     yield from addresses.check_service_addresses(config, manifests)
     yield from dns.check_dns(config, manifests, documents)

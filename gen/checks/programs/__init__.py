@@ -1,0 +1,21 @@
+"""Programs that we know, checked wherever a container runs one: its flags, and what it would serve."""
+
+import importlib
+from collections.abc import Iterator, Sequence
+
+from gen.checks.programs.discovery import find_programs
+from gen.config import Config
+from gen.diagnostics import Diagnostic
+from gen.kube.manifest import Manifest
+from gen.kube.versions import Version
+
+# The module whose `check` judges each program. It is imported when one is met.
+PROGRAMS: dict[str, str] = {}
+
+
+def check_programs(
+    manifests: Sequence[Manifest], version: Version, config: Config | None = None
+) -> Iterator[Diagnostic]:
+    """Each object has passed its own checks by now, so these trust the types."""
+    for program in find_programs(manifests, PROGRAMS, version, config):
+        yield from importlib.import_module(f"{__name__}.{PROGRAMS[program.name]}").check(program)
