@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from gen.config.layers import API_VERSION
 from gen.diagnostics import Diagnostic, InputError
 from gen.files.yaml import write_document
-from gen.importing import addons, defaults
+from gen.importing import addons, coredns, defaults
 from gen.importing.cluster import Release, cluster_settings, release_of, waivers
 from gen.importing.kubelet import as_flags, kubelet_defaults, kubelet_options
 from gen.importing.ledger import Ledger
@@ -62,11 +62,11 @@ def _config(documents: Documents, release: Release, ledger: Ledger) -> dict[str,
     if "kube-proxy" in installed:
         options["kube-proxy"] = _stated(addons.kube_proxy(documents, release, networking, ledger))
     if "coredns" in installed:
-        image, cluster["imageMirrors"] = addons.coredns_image(
+        image, cluster["imageMirrors"] = coredns.coredns_image(
             documents, release, cluster["imageRepository"], ledger
         )
         domain = networking.get("dnsDomain", defaults.DNS_DOMAIN)
-        options["coredns"] = _stated({"image": image} | addons.corefile_options(documents, domain, ledger))
+        options["coredns"] = _stated({"image": image} | coredns.corefile_options(documents, domain, ledger))
     if documents["DeschedulerPolicy"]:
         options["descheduler"] = addons.descheduler(documents, ledger)
 
