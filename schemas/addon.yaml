@@ -26,6 +26,36 @@ properties:
   hashesJobNames:
     description: Ends each Job's name with a hash of its final spec, which a server does not let an apply change.
     type: boolean
+  configuresKubelets:
+    description: >-
+      The addon's node files give each real pool's kubelets their settings, and its options say for all pools what a
+      pool's kubelet says for one.
+    type: boolean
+  advertisesResources:
+    description: How diff finds the DaemonSets with which the addon writes pools' extended resources to their Nodes.
+    type: object
+    required: [namePrefix, variable, annotation]
+    properties:
+      namePrefix:
+        description: A DaemonSet's name is this, and then its pool's.
+        type: string
+        minLength: 1
+      variable:
+        description: The first container's environment variable that holds the resources, as name=quantity words.
+        type: string
+        minLength: 1
+      annotation:
+        description: The annotation of a Node in which the DaemonSet names the resources that it wrote.
+        type: string
+        minLength: 1
+  toleratesAllWith:
+    description: The boolean option with which the addon's pods tolerate every taint, for a hint to name.
+    type: string
+  imports:
+    description: What import puts in each of these options. It reads this from built-in addons only.
+    type: object
+    additionalProperties:
+      enum: [proxy-mode, proxy-config, dns-image, dns-upstreams, dns-corefile, eviction-policy, kubelet-config, kubelet-flags]
   options:
     description: The JSON Schema of the addon's options.
     type: object

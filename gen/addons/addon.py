@@ -25,6 +25,10 @@ class Addon:
         self.enabled_for: dict[str, Any] | None = spec.get("enabledFor")
         self.runs_on_fake_nodes: bool = spec.get("runsOnFakeNodes", False)
         self.hashes_job_names: bool = spec.get("hashesJobNames", False)
+        self.configures_kubelets: bool = spec.get("configuresKubelets", False)
+        self.advertises_resources: dict[str, str] | None = spec.get("advertisesResources")
+        self.tolerates_all_with: str | None = spec.get("toleratesAllWith")
+        self.imports: dict[str, str] = spec.get("imports", {})
         self.outputs = [Output(output["template"], output.get("nodeFile")) for output in spec["outputs"]]
         self.rules = {
             rule_id: Rule(str(rule_id), rule["severity"], rule["description"])

@@ -3,6 +3,10 @@ kind: Addon
 description: "For each pool with extendedResourcesVia: status, a DaemonSet that keeps its resources on its Nodes."
 enabledFor: {fake: false, extendedResourcesVia: status}
 workload: true
+advertisesResources:
+  namePrefix: extended-resources-
+  variable: RESOURCES
+  annotation: genmanifests/extended-resources
 
 options:
   properties:

@@ -2,6 +2,8 @@ apiVersion: genmanifests/v1
 kind: Addon
 description: kube-proxy on every real node, with kubeadm's objects, names and selectors.
 workload: true
+toleratesAllWith: tolerateAll
+imports: {mode: proxy-mode, config: proxy-config}
 
 options:
   properties:

@@ -2,6 +2,8 @@ apiVersion: genmanifests/v1
 kind: Addon
 description: For each real pool, the files that give its kubelets their labels, taints, resources and settings.
 enabledFor: {fake: false}
+configuresKubelets: true
+imports: {config: kubelet-config, extraArgs: kubelet-flags}
 
 options:
   properties:
