@@ -85,3 +85,104 @@ properties:
       properties:
         severity: {enum: [error, warning]}
         description: {type: string}
+  releases:
+    description: The releases of the program that the addon runs. Templates and rows see the result as release.
+    type: object
+    required: [program]
+    properties:
+      program:
+        description: The program's name, for messages.
+        type: string
+      byKubernetes:
+        description: The release to run, by the first Kubernetes minor that gets it.
+        type: object
+        propertyNames: {format: version}
+        additionalProperties: {type: string, format: version}
+      running:
+        description: The derived value that holds the release, where neither the image's tag nor byKubernetes does.
+        type: string
+      features:
+        description: Names for ranges of releases. Each is true or false under release.has.
+        type: object
+        propertyNames: {$ref: "#/$defs/name"}
+        additionalProperties: {$ref: "#/$defs/range"}
+      options:
+        description: Options that only some releases have, by their dotted paths.
+        type: object
+        additionalProperties: {$ref: "#/$defs/range"}
+  derived:
+    description: Values that templates and rows see by name, worked out in order. A text is an expression.
+    $ref: "#/$defs/values"
+  derivedForPools:
+    description: Values that are worked out for each pool, and become keys of it.
+    $ref: "#/$defs/values"
+  checks:
+    description: Mistakes that the schema of the options cannot express.
+    type: array
+    items: {$ref: "#/$defs/check"}
+  reservedFlags:
+    description: Flags that extraArgs must not hold. Each flag gets the first row that takes it in.
+    type: array
+    items:
+      type: object
+      properties:
+        flags:
+          description: Names of flags, each with the option to set instead, or an expression that gives such a map.
+          type: [object, string]
+          additionalProperties: {type: string}
+        matching:
+          description: A regular expression for the whole name of a flag.
+          type: string
+        when: {$ref: "#/$defs/expression"}
+        rule: {type: string}
+        message: {type: string}
+        hint: {type: string}
+
+$defs:
+  name:
+    type: string
+    title: a name of letters, digits and _ that starts with a letter
+    pattern: '^[A-Za-z][A-Za-z0-9_]*$'
+  expression:
+    description: A Jinja expression, without braces.
+    type: string
+  values:
+    type: object
+    propertyNames: {$ref: "#/$defs/name"}
+  range:
+    type: object
+    properties:
+      since: {type: string, format: version}
+      before: {type: string, format: version}
+  check:
+    type: object
+    properties:
+      for:
+        description: What follows "for" in a Jinja loop. A list nests its loops.
+        type: [string, array]
+        items: {type: string}
+      let:
+        description: Names for this row alone.
+        type: object
+        propertyNames: {$ref: "#/$defs/name"}
+        additionalProperties: {$ref: "#/$defs/expression"}
+      when: {$ref: "#/$defs/expression"}
+      at:
+        description: An expression for the value to blame. Without it, the addon's name in the config is blamed.
+        type: string
+      rule: {type: string}
+      message: {type: string}
+      hint: {type: string}
+      firstOf:
+        description: Rows of which only the first that applies is reported, in place of this row's own message.
+        type: array
+        minItems: 1
+        items:
+          type: object
+          required: [rule, message]
+          properties:
+            when: {$ref: "#/$defs/expression"}
+            at: {type: string}
+            rule: {type: string}
+            message: {type: string}
+            hint: {type: string}

@@ -3,10 +3,14 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gen.diagnostics import Rule
+from gen.diagnostics import Rule, rules
 from gen.schema import Node, Schema, for_version
 from gen.schema.catalog import Catalog, own_schema
+from gen.values.field import Field
 from gen.values.origins import plain
+
+_SHARED_RULES = {rule.id: rule for rule in vars(rules).values() if isinstance(rule, Rule)}
+_TABLES = ("releases", "derived", "derivedForPools", "checks", "reservedFlags")
 
 
 class Output(NamedTuple):
@@ -34,6 +38,8 @@ class Addon:
             rule_id: Rule(str(rule_id), rule["severity"], rule["description"])
             for rule_id, rule in spec.get("rules", {}).items()
         }
+        self.known_rules = _SHARED_RULES | self.rules
+        self.tables = Field({key: table for key, table in spec.items() if key in _TABLES and table})
         self._spec = spec
         self._schemas: dict[Catalog, Schema] = {}
 

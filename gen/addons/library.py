@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from gen.addons.addon import Addon
+from gen.addons.addon import Addon, config_schema
 from gen.diagnostics import InputError, Origin, refusal
 from gen.diagnostics.rules import INVALID_NAME, INVALID_VALUE, UNREADABLE_FILE
 from gen.files.precompiled import shipped_yaml
@@ -13,7 +13,6 @@ from gen.files.shipped import TEMPLATES
 from gen.files.text import Budget, locate_file, read_source
 from gen.files.yaml import read_only_document
 from gen.kube.names import dns_label_problem
-from gen.schema import Schema, for_version
 from gen.schema.catalog import catalog_for, own_schema
 from gen.values.field import Document
 from gen.values.origins import origin_of
@@ -61,7 +60,7 @@ def _users(folder: Path, named_at: Origin | None) -> Addon:
     if problem := dns_label_problem(folder.name):
         raise refusal(INVALID_NAME, f"the folder {folder} cannot name an addon: {problem}", named_at)
     source = read_source(folder / _DESCRIPTOR, Budget.for_config())
-    schema = Schema(for_version(own_schema("addon"), None))
+    schema = config_schema(own_schema("addon"), catalog_for(None))
     typed = schema.typed(read_only_document(source), defaults=True)
     spec = Document(typed, fallback=Origin(source, 1))
     if problems := schema.check(spec) or (spec["options"] and schema_problems(spec["options"])):

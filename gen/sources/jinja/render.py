@@ -10,7 +10,6 @@ from gen.diagnostics import (
     Diagnostic,
     InputError,
     Origin,
-    Rule,
     Secrets,
     did_you_mean,
     is_secret,
@@ -27,19 +26,20 @@ from gen.sources.jinja.built_in import BuiltInSandbox
 from gen.sources.jinja.data import RunawayError, as_data
 from gen.sources.jinja.sandbox import Sandbox
 from gen.sources.jinja.skeleton import Skeletons, fill_text
+from gen.sources.jinja.table_run import TableRun
+from gen.sources.jinja.table_template import TableTemplate
 from gen.sources.jinja.variables import cluster_variable, pool_variable
 from gen.values.field import Document
 from gen.values.origins import located, origin_of
 
 _T = TypeVar("_T")
-_SHARED_RULES = {rule.id: rule for rule in vars(rules).values() if isinstance(rule, Rule)}
 
 
 class Templates:
     """Keeps compiled templates and parsed skeletons, so that a fleet's clusters share them."""
 
     def __init__(self) -> None:
-        self._engines: dict[Addon, tuple[Sandbox, Skeletons]] = {}
+        self._engines: dict[Addon, tuple[Sandbox, Skeletons, TableTemplate]] = {}
         self._shared: tuple[Config, dict[str, Any]] | None = None
 
     def render(self, enabled: EnabledAddon, config: Config, secrets: Secrets) -> Rendered:
@@ -48,11 +48,17 @@ class Templates:
             self._shared = config, {"cluster": cluster_variable(config), "pools": pools}
         if enabled.addon not in self._engines:
             sandbox = (BuiltInSandbox if enabled.addon.built_in else Sandbox)(enabled.addon.folder)
-            self._engines[enabled.addon] = sandbox, Skeletons(sandbox.lines)
-        sandbox, skeletons = self._engines[enabled.addon]
+            self._engines[enabled.addon] = (
+                sandbox,
+                Skeletons(sandbox.lines),
+                TableTemplate(enabled.addon, sandbox),
+            )
+        sandbox, skeletons, tables = self._engines[enabled.addon]
         sandbox.secrets = secrets
         result = Rendered([], [], [])
-        _Run(config, enabled, sandbox, skeletons, self._shared[1], result).outputs()
+        run = _Run(config, enabled, sandbox, skeletons, self._shared[1], result)
+        if not enabled.addon.tables or run.tables(tables, enabled):
+            run.outputs()
         return result
 
 
@@ -76,6 +82,22 @@ class _Run:
         functions = (self.file, self.load, self.read, self.read_yaml, self.report)
         self.variables = {**shared, "options": options, **{each.__name__: each for each in functions}}
 
+    def tables(self, template: TableTemplate, enabled: EnabledAddon) -> bool:
+        """Whether they could be worked out. The templates need their values."""
+        diagnostics = self.result.diagnostics
+        try:
+            run = TableRun(template.program, enabled, self.config, self.variables, diagnostics)
+            template.run({**self.variables, "_tables": run})
+        except InputError as error:
+            diagnostics.extend(error.diagnostics)
+        except Exception as error:  # an expression can make any operation fail
+            diagnostics.append(self._failure(error, self.cause, template))
+        else:
+            return True
+        finally:
+            self.sandbox.reset()
+        return False
+
     def outputs(self) -> None:
         for output in self.addon.outputs:
             try:
@@ -83,7 +105,7 @@ class _Run:
             except InputError as error:
                 self.result.diagnostics.extend(error.diagnostics)
             except Exception as error:  # a template can make any operation fail
-                self.result.diagnostics.append(self._failure(error, output))
+                self.result.diagnostics.append(self._failure(error, origin_of(output.template) or self.cause))
             self.sandbox.reset()
 
     def _manifests(self, output: Output) -> None:
@@ -106,7 +128,9 @@ class _Run:
     def _documents(self, template: str, variables: dict[str, Any]) -> Any:
         return self.skeletons.fill(self.sandbox.run(template, variables), self.sandbox.values)
 
-    def _failure(self, error: Exception, output: Output) -> Diagnostic:
+    def _failure(
+        self, error: Exception, origin: Origin | None, tables: TableTemplate | None = None
+    ) -> Diagnostic:
         """Jinja rewrites tracebacks so that they hold the templates' own files and lines."""
         places, frame = [], error.__traceback__
         while frame:
@@ -114,9 +138,10 @@ class _Run:
             frame = frame.tb_next
         if isinstance(error, TemplateSyntaxError):
             places.append((error.filename or "", error.lineno))
-        origin = origin_of(output.template) or self.cause
         for name, line in places:
-            if source := self.sandbox.sources.get(name):
+            if tables and name == tables.name:
+                origin = tables.program.field_at(line).origin or origin
+            elif source := self.sandbox.sources.get(name):
                 typed = source.line(line)
                 origin = Origin(source, line, len(typed) - len(typed.lstrip()) + 1, len(typed.strip()) or 1)
         if isinstance(error, RecursionError | MemoryError):
@@ -138,7 +163,7 @@ class _Run:
 
     def report(self, rule: str, message: str, at: Any = None, key: str | None = None, hint: str = "") -> None:
         """Reports a mistake where the value `at`, or its entry `key`, was typed."""
-        known = _SHARED_RULES | self.addon.rules
+        known = self.addon.known_rules
         if rule not in known:
             raise ValueError(f"addon.yaml has no rule {quote(rule)}. {did_you_mean(rule, known)}".strip())
         field = Document(as_data(at)[0], fallback=self.cause)

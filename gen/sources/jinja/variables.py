@@ -9,10 +9,10 @@ from gen.values.origins import Record, derived
 
 def cluster_variable(config: Config) -> dict[str, Any]:
     typed_version = config.cluster["kubernetesVersion"]
-    networking = _extended(
+    networking = extended(
         config.cluster["networking"], podSubnets=config.pod_subnets, serviceSubnets=config.service_subnets
     )
-    return _extended(
+    return extended(
         config.cluster,
         kubernetesVersion=derived(str(config.version), typed_version),
         minor=config.version.minor,
@@ -21,7 +21,7 @@ def cluster_variable(config: Config) -> dict[str, Any]:
 
 
 def pool_variable(pool: Pool) -> dict[str, Any]:
-    return _extended(
+    return extended(
         pool.settings,
         name=pool.name,
         nodeLabels=pool.labels,
@@ -35,7 +35,7 @@ def _taint(taint: Taint) -> dict[str, str]:
     return derived({name: part for name, part in taint._asdict().items() if part}, taint.key)
 
 
-def _extended(settings: Any, **more: Any) -> Record:
+def extended(settings: Any, **more: Any) -> Record:
     record = Record(settings, **more)
     record.origin, record.declared = settings.origin, settings.declared
     return record
