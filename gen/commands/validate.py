@@ -10,7 +10,7 @@ from gen.checks.cluster.host_ports import check_daemon_ports
 from gen.checks.cluster.references import check_references
 from gen.checks.config.versions import check_version
 from gen.checks.documents import check_documents
-from gen.checks.objects.check import check_objects
+from gen.checks.objects.dispatch import check_objects
 from gen.checks.programs import check_programs
 from gen.commands.folders import walk_clusters
 from gen.config.layers import layer_files

@@ -9,7 +9,7 @@ from gen.addons.library import Library
 from gen.checks.cluster import check_cluster
 from gen.checks.config import check_config
 from gen.checks.documents import check_documents
-from gen.checks.objects.check import check_objects
+from gen.checks.objects.dispatch import check_objects
 from gen.config import Config, load_config
 from gen.diagnostics import Diagnostic, InputError, Secrets, Source
 from gen.files.text import Budget, read_source

@@ -4,7 +4,7 @@ import base64
 
 import pytest
 
-from gen.checks.objects.check import check_objects
+from gen.checks.objects.dispatch import check_objects
 from gen.kube.cron import check_schedule
 from gen.kube.manifest import Manifest
 from gen.kube.versions import parse_version

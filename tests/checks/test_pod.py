@@ -3,7 +3,7 @@
 import pytest
 from ruamel.yaml import YAML
 
-from gen.checks.objects.check import check_objects
+from gen.checks.objects.dispatch import check_objects
 from gen.kube.manifest import Manifest
 from gen.kube.versions import Version
 

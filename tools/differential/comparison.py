@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from random import Random
 
-from gen.checks.objects.check import check_objects
+from gen.checks.objects.dispatch import check_objects
 from gen.diagnostics import Diagnostic
 from gen.kube.manifest import Manifest
 from gen.kube.versions import Version, parse_version

@@ -7,6 +7,7 @@ from gen.checks.config.kubelet_flag_names import field_key, flag_key
 from gen.checks.config.kubelet_flag_values import read_flag_value
 from gen.checks.config.pools import RESTRICTED_LABEL
 from gen.checks.documents.kubelet_values import value_checks
+from gen.checks.vocabulary import Scope
 from gen.config import Config, Pool
 from gen.diagnostics import Diagnostic, did_you_mean, listed, quote
 from gen.diagnostics.rules import INVALID_NAME, INVALID_VALUE, REQUIRED_FIELD, error, warning
@@ -104,7 +105,7 @@ def _as_setting(flag: Field, value: object, version: Version) -> Iterator[Diagno
     name = flag_name(flag.text)
     for path, check in value_checks(version).items():
         if field_key(path) == flag_key(name):
-            for found in check(Field(value)):
+            for found in check(Field(value), Scope(version)):
                 yield flag.report(found.rule, f"--{name}: {found.message}", found.hint)
 
 

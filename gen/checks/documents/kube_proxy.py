@@ -3,18 +3,20 @@
 import re
 from collections.abc import Iterator
 
+from gen.checks.documents.common_settings import common_checks
 from gen.checks.documents.discovery import Found
 from gen.checks.documents.feature_gates import check_gates, is_off
-from gen.checks.documents.settings import (
-    ValueCheck,
-    between,
-    check_settings,
+from gen.checks.vocabulary import (
+    Check,
+    Scope,
+    choice,
+    duration_in_range,
     each,
-    lasting,
-    one_of,
+    in_range,
     parsed,
     seconds,
-    shared_checks,
+    settings,
+    word,
 )
 from gen.diagnostics import Diagnostic, choices_hint
 from gen.diagnostics.rules import CONFLICTING_FIELDS, INVALID_VALUE, NEEDS_VERSION, REQUIRED_FIELD, warning
@@ -40,7 +42,6 @@ _SCHEDULERS = ("rr", "wrr", "lc", "wlc", "lblc", "lblcr", "sh", "dh", "sed", "nq
 # Each way to tell local traffic that needs a setting under detectLocal.
 _DETECTORS = {"BridgeInterface": "bridgeInterface", "InterfaceNamePrefix": "interfaceNamePrefix"}
 _DEFAULT_SYNC_SECONDS = 30
-_CIDR = parsed("a CIDR", parse_cidr)
 
 
 def check(found: Found) -> Iterator[Diagnostic]:
@@ -49,35 +50,35 @@ def check(found: Found) -> Iterator[Diagnostic]:
     if problems := found.header_and_schema("kubeproxy.config.k8s.io/v1alpha1", schema):
         yield from problems
         return
-    yield from check_settings(config, _value_checks(version))
+    yield from settings(_value_checks(version))(config, Scope(version))
     yield from check_gates(config["featureGates"], version)
     yield from _mode(config, version)
-    yield from _backend(config)
+    yield from _backend(config, version)
     yield from _node_port_addresses(config["nodePortAddresses"], version)
     mode = config["detectLocalMode"]
     if version.since("1.24") and (key := _DETECTORS.get(mode.text)) and not config["detectLocal"][key]:
         yield mode.report(REQUIRED_FIELD, f"{mode.text} needs detectLocal.{key}")
 
 
-def _value_checks(version: Version) -> dict[str, ValueCheck]:
+def _value_checks(version: Version) -> dict[str, Check]:
     detectors = ("ClusterCIDR", "NodeCIDR", *(_DETECTORS if version.since("1.24") else ()))
     timeouts = ("tcpCloseWaitTimeout", "tcpEstablishedTimeout", "udpTimeout", "udpStreamTimeout")
     return {
-        **shared_checks(version),
-        "bindAddress": parsed("an IP address", parse_ip),
-        "healthzBindAddress": parsed("an address to listen on", _parse_listener),
-        "metricsBindAddress": parsed("an address to listen on", _parse_listener),
-        "clusterCIDR": parsed("a pod subnet", _parse_cluster_cidr),
-        "clientConnection.burst": between(0),
-        "configSyncPeriod": lasting(),
-        "conntrack.maxPerCore": between(0),
-        "conntrack.min": between(0),
-        **{f"conntrack.{name}": lasting() for name in timeouts},
-        "detectLocalMode": one_of("a way to detect local traffic", *detectors),
-        "iptables.masqueradeBit": between(0, 31),
-        "udpIdleTimeout": lasting(),
+        **common_checks(version),
+        "bindAddress": parsed(parse_ip, "an IP address"),
+        "healthzBindAddress": parsed(_parse_listener, "an address to listen on"),
+        "metricsBindAddress": parsed(_parse_listener, "an address to listen on"),
+        "clusterCIDR": parsed(_parse_cluster_cidr, "a pod subnet"),
+        "clientConnection.burst": in_range(0),
+        "configSyncPeriod": duration_in_range(),
+        "conntrack.maxPerCore": in_range(0),
+        "conntrack.min": in_range(0),
+        **{f"conntrack.{name}": duration_in_range() for name in timeouts},
+        "detectLocalMode": choice(detectors, "a way to detect local traffic"),
+        "iptables.masqueradeBit": in_range(0, 31),
+        "udpIdleTimeout": duration_in_range(),
         # Later releases no longer read it.
-        **({"portRange": parsed("a port range", _parse_port_range)} if version.until("1.30") else {}),
+        **({"portRange": parsed(_parse_port_range, "a port range")} if version.until("1.30") else {}),
     }
 
 
@@ -120,23 +121,28 @@ def _mode(config: Field, version: Version) -> Iterator[Diagnostic]:
         yield mode.report(DEPRECATED_MODE, "the ipvs mode is deprecated since 1.35", "use nftables")
 
 
-def _backend(config: Field) -> Iterator[Diagnostic]:
+def _backend(config: Field, version: Version) -> Iterator[Diagnostic]:
     """kube-proxy reads only the section of the mode in use."""
     mode = config["mode"].text or "iptables"
     if mode not in _MODES:
         return
     section = config[mode]
     durations = ("syncPeriod", "minSyncPeriod", "tcpTimeout", "tcpFinTimeout", "udpTimeout")
-    checks = {**dict.fromkeys(durations, lasting()), "excludeCIDRs": each(_CIDR), "scheduler": _scheduler}
+    checks = {
+        **dict.fromkeys(durations, duration_in_range()),
+        "excludeCIDRs": each(parsed(parse_cidr, "a CIDR")),
+        "scheduler": _scheduler(),
+    }
     if mode == "nftables":
-        checks["masqueradeBit"] = between(0, 31)
-    yield from check_settings(section, checks)
+        checks["masqueradeBit"] = in_range(0, 31)
+    yield from settings(checks)(section, Scope(version))
     least, period = section["minSyncPeriod"], section["syncPeriod"]
     if seconds(least) > (longest := seconds(period) or _DEFAULT_SYNC_SECONDS) > 0:
         message = f"{least.text} is longer than syncPeriod, which is {longest:g}s"
         yield least.report(CONFLICTING_FIELDS, message, "shorten this, or lengthen syncPeriod")
 
 
+@word
 def _scheduler(name: Field) -> Iterator[Diagnostic]:
     if name.text not in _SCHEDULERS:
         hint = choices_hint(name.text, _SCHEDULERS)
@@ -146,7 +152,7 @@ def _scheduler(name: Field) -> Iterator[Diagnostic]:
 def _node_port_addresses(addresses: Field, version: Version) -> Iterator[Diagnostic]:
     for address in addresses:
         if address.text != "primary":
-            yield from _CIDR(address)
+            yield from parsed(address, parse_cidr, "a CIDR")
         elif not version.since("1.30"):
             yield address.report(NEEDS_VERSION, '"primary" is there from Kubernetes 1.30', "list CIDRs")
         elif len(addresses) > 1:

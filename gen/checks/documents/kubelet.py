@@ -6,7 +6,12 @@ from typing import NamedTuple
 from gen.checks.documents.discovery import Found
 from gen.checks.documents.feature_gates import is_off
 from gen.checks.documents.kubelet_values import value_checks
-from gen.checks.documents.settings import check_settings, seconds, setting
+from gen.checks.vocabulary import (
+    Scope,
+    seconds,
+    setting,
+    settings,
+)
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import CONFLICTING_FIELDS, error, warning
 from gen.kube.durations import parse_duration
@@ -54,7 +59,7 @@ def check(found: Found) -> Iterator[Diagnostic]:
     config, version = found.field, found.kubernetes
     schema = catalog_for(version).schema("KubeletConfiguration")
     problems = found.header_and_schema("kubelet.config.k8s.io/v1beta1", schema)
-    if problems := problems or list(check_settings(config, value_checks(version))):
+    if problems := problems or list(settings(value_checks(version))(config, Scope(version))):
         yield from problems
         return
     # A ConfigMap holds a whole configuration. A file may be one of several in a --config-dir.

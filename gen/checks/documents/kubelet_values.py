@@ -3,16 +3,18 @@
 import re
 from collections.abc import Iterator
 
+from gen.checks.documents.common_settings import common_checks
 from gen.checks.documents.feature_gates import check_gates
-from gen.checks.documents.settings import (
-    ValueCheck,
-    between,
+from gen.checks.vocabulary import (
+    Check,
+    Scope,
+    choice,
+    duration_in_range,
     each,
     entries,
-    lasting,
-    one_of,
+    in_range,
     parsed,
-    shared_checks,
+    word,
 )
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import CONFLICTING_FIELDS, INVALID_VALUE, REQUIRED_FIELD
@@ -34,20 +36,20 @@ _NOT_NEGATIVE = (
     "eventBurst eventRecordQPS kubeAPIBurst kubeAPIQPS maxOpenFiles maxPods nodeLeaseDurationSeconds "
     "podsPerCore registryBurst registryPullQPS"
 )
-_IP = parsed("an IP address", parse_ip)
+_IP = parsed(parse_ip, "an IP address")
 
 
-def value_checks(version: Version) -> dict[str, ValueCheck]:
-    return {**shared_checks(version), **_choices(version), **_ranges(version), **_resources(version)} | {
+def value_checks(version: Version) -> dict[str, Check]:
+    return {**common_checks(version), **_choices(version), **_ranges(version), **_resources(version)} | {
         "address": _IP,
         "clusterDNS": each(_IP),
-        "featureGates": lambda gates: check_gates(gates, version),
-        "podLogsDir": parsed("a folder for logs", _parse_log_folder),
-        "registerWithTaints": each(_taint),
+        "featureGates": lambda gates, scope: check_gates(gates, scope.version),
+        "podLogsDir": parsed(_parse_log_folder, "a folder for logs"),
+        "registerWithTaints": each(_taint()),
     }
 
 
-def _choices(version: Version) -> dict[str, ValueCheck]:
+def _choices(version: Version) -> dict[str, Check]:
     swap = ("NoSwap", "LimitedSwap") if version.since("1.30") else ("LimitedSwap", "UnlimitedSwap")
     verification = (
         "NeverVerify",
@@ -56,57 +58,60 @@ def _choices(version: Version) -> dict[str, ValueCheck]:
         "AlwaysVerify",
     )
     return {
-        "authorization.mode": one_of("an authorization mode", "AlwaysAllow", "Webhook"),
-        "cgroupDriver": one_of("a cgroup driver", "cgroupfs", "systemd"),
-        "configMapAndSecretChangeDetectionStrategy": one_of("a strategy", "Get", "Cache", "Watch"),
-        "cpuManagerPolicy": one_of("a CPU manager policy", "none", "static"),
-        "hairpinMode": one_of("a hairpin mode", "promiscuous-bridge", "hairpin-veth", "none"),
-        "imagePullCredentialsVerificationPolicy": one_of("a verification policy", *verification),
-        "memoryManagerPolicy": one_of("a memory manager policy", "None", "Static", "BestEffort"),
-        "memorySwap.swapBehavior": one_of("a swap behaviour", *swap),
-        "tlsMinVersion": one_of("a TLS version", *(f"VersionTLS1{digit}" for digit in range(4))),
-        "topologyManagerPolicy": one_of(
-            "a topology policy", "none", "best-effort", "restricted", "single-numa-node"
+        "authorization.mode": choice(("AlwaysAllow", "Webhook"), "an authorization mode"),
+        "cgroupDriver": choice(("cgroupfs", "systemd"), "a cgroup driver"),
+        "configMapAndSecretChangeDetectionStrategy": choice(("Get", "Cache", "Watch"), "a strategy"),
+        "cpuManagerPolicy": choice(("none", "static"), "a CPU manager policy"),
+        "hairpinMode": choice(("promiscuous-bridge", "hairpin-veth", "none"), "a hairpin mode"),
+        "imagePullCredentialsVerificationPolicy": choice(verification, "a verification policy"),
+        "memoryManagerPolicy": choice(("None", "Static", "BestEffort"), "a memory manager policy"),
+        "memorySwap.swapBehavior": choice(swap, "a swap behaviour"),
+        "tlsMinVersion": choice([f"VersionTLS1{digit}" for digit in range(4)], "a TLS version"),
+        "topologyManagerPolicy": choice(
+            ("none", "best-effort", "restricted", "single-numa-node"), "a topology policy"
         ),
-        "topologyManagerScope": one_of("a topology scope", "container", "pod"),
+        "topologyManagerScope": choice(("container", "pod"), "a topology scope"),
     }
 
 
-def _ranges(version: Version) -> dict[str, ValueCheck]:
+def _ranges(version: Version) -> dict[str, Check]:
     return {
-        **dict.fromkeys(_NOT_NEGATIVE.split(), between(0)),
-        **dict.fromkeys(("port", "healthzPort", "readOnlyPort"), between(1, 65535)),
-        **dict.fromkeys(("imageGCHighThresholdPercent", "imageGCLowThresholdPercent"), between(0, 100)),
-        **dict.fromkeys(("imageMaximumGCAge", "shutdownGracePeriod"), lasting("1s")),
-        "shutdownGracePeriodCriticalPods": lasting("1s"),
-        "containerLogMaxFiles": between(2),
-        "containerLogMaxWorkers": between(1),
-        "containerLogMonitorInterval": lasting("3s"),
-        "cpuCFSQuotaPeriod": lasting("1ms" if version.since("1.26") else "1us", "1s"),
-        "crashLoopBackOff.maxContainerRestartPeriod": lasting("1s", "5m"),
-        "maxParallelImagePulls": between(1),
-        "memoryThrottlingFactor": between(0, 1),
-        "nodeStatusMaxImages": between(-1),
-        "tracing.samplingRatePerMillion": between(0, 1_000_000),
+        **dict.fromkeys(_NOT_NEGATIVE.split(), in_range(0)),
+        **dict.fromkeys(("port", "healthzPort", "readOnlyPort"), in_range(1, 65535)),
+        **dict.fromkeys(("imageGCHighThresholdPercent", "imageGCLowThresholdPercent"), in_range(0, 100)),
+        **dict.fromkeys(("imageMaximumGCAge", "shutdownGracePeriod"), duration_in_range("1s")),
+        "shutdownGracePeriodCriticalPods": duration_in_range("1s"),
+        "containerLogMaxFiles": in_range(2),
+        "containerLogMaxWorkers": in_range(1),
+        "containerLogMonitorInterval": duration_in_range("3s"),
+        "cpuCFSQuotaPeriod": duration_in_range("1ms" if version.since("1.26") else "1us", "1s"),
+        "crashLoopBackOff.maxContainerRestartPeriod": duration_in_range("1s", "5m"),
+        "maxParallelImagePulls": in_range(1),
+        "memoryThrottlingFactor": in_range(0, 1),
+        "nodeStatusMaxImages": in_range(-1),
+        "tracing.samplingRatePerMillion": in_range(0, 1_000_000),
     }
 
 
-def _resources(version: Version) -> dict[str, ValueCheck]:
+def _resources(version: Version) -> dict[str, Check]:
     newer = ("containerfs.available", "containerfs.inodesFree") if version.since("1.29") else ()
-    signal = one_of("an eviction signal", *_SIGNALS, *newer)
-    thresholds = entries(signal, parsed("a threshold", _parse_threshold))
-    amount = parsed("a quantity", parse_amount)
-    reserved = entries(one_of("a resource to reserve", "cpu", "memory", "ephemeral-storage", "pid"), amount)
+    signal = choice((*_SIGNALS, *newer), "an eviction signal", even_empty=True)
+    thresholds = entries(signal, parsed(_parse_threshold, "a threshold"))
+    amount = parsed(parse_amount, "a quantity")
+    reserved = entries(
+        choice(("cpu", "memory", "ephemeral-storage", "pid"), "a resource to reserve", even_empty=True),
+        amount,
+    )
     return {
-        "containerLogMaxSize": parsed("a quantity", parse_quantity),
-        "enforceNodeAllocatable": lambda scopes: _enforcement(scopes, version),
+        "containerLogMaxSize": parsed(parse_quantity, "a quantity"),
+        "enforceNodeAllocatable": _enforcement,
         "evictionHard": thresholds,
         "evictionSoft": thresholds,
-        "evictionMinimumReclaim": entries(signal, parsed("an amount", _parse_share_or_amount)),
-        "evictionSoftGracePeriod": entries(signal, parsed("a grace period", _parse_grace_period)),
+        "evictionMinimumReclaim": entries(signal, parsed(_parse_share_or_amount, "an amount")),
+        "evictionSoftGracePeriod": entries(signal, parsed(_parse_grace_period, "a grace period")),
         "kubeReserved": reserved,
         "systemReserved": reserved,
-        "reservedSystemCPUs": parsed("a set of CPUs", _parse_cpus),
+        "reservedSystemCPUs": parsed(_parse_cpus, "a set of CPUs"),
     }
 
 
@@ -140,20 +145,22 @@ def _parse_log_folder(text: str) -> None:
         raise ValueError('write an absolute path in ASCII, with no "..", "//" or "/" at its end')
 
 
-def _enforcement(scopes: Field, version: Version) -> Iterator[Diagnostic]:
+def _enforcement(targets: Field, scope: Scope) -> Iterator[Diagnostic]:
     reserved = ["system-reserved", "kube-reserved"]
-    reserved += [f"{name}-compressible" for name in reserved if version.since("1.32")]
-    yield from each(one_of("something to enforce", "pods", *reserved, "none"))(scopes)
-    if "none" in scopes.value and len(scopes) > 1:
-        yield scopes.report(CONFLICTING_FIELDS, '"none" must stand alone', "keep it or the others")
+    reserved += [f"{name}-compressible" for name in reserved if scope.since(32)]
+    for target in targets:
+        yield from choice(target, ("pods", *reserved, "none"), "something to enforce", even_empty=True)
+    if "none" in targets.value and len(targets) > 1:
+        yield targets.report(CONFLICTING_FIELDS, '"none" must stand alone', "keep it or the others")
 
 
+@word
 def _taint(taint: Field) -> Iterator[Diagnostic]:
     for key, problem_of in (("key", label_key_problem), ("value", label_value_problem)):
         if problem := problem_of(taint[key].text):
             yield taint[key].report(INVALID_VALUE, f"the taint's {key} is not valid: {problem}")
     if taint["effect"]:
-        yield from one_of("a taint effect", *EFFECTS)(taint["effect"])
+        yield from choice(taint["effect"], EFFECTS, "a taint effect")
     else:
         yield taint.report(REQUIRED_FIELD, "a Node cannot register with a taint that has no effect")
     if taint["timeAdded"]:

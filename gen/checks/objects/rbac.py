@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from gen.checks.objects.metadata import check_label_selector
-from gen.checks.objects.scope import Scope
-from gen.checks.objects.values import choice, forbidden, required, valid_name
+from gen.checks.objects.any_kind.metadata import check_label_selector
+from gen.checks.vocabulary import Scope, choice, forbidden, required, valid_name
 from gen.diagnostics import Diagnostic, did_you_mean, nearest
 from gen.diagnostics.rules import warning
 from gen.kube.names import dns_subdomain_problem, path_segment_problem

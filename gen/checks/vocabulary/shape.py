@@ -25,8 +25,12 @@ Check = Callable[[Field, Scope], Iterable[Diagnostic]]
 
 
 class Word(Protocol[_P]):
+    """The two forms overlap only for a word whose second parameter is a Field too, so write none."""
+
     @overload
-    def __call__(self, field: Field, /, *args: _P.args, **kwargs: _P.kwargs) -> Iterator[Diagnostic]: ...
+    def __call__(  # type: ignore[overload-overlap]
+        self, field: Field, /, *args: _P.args, **kwargs: _P.kwargs
+    ) -> Iterator[Diagnostic]: ...
     @overload
     def __call__(self, /, *args: _P.args, **kwargs: _P.kwargs) -> Check: ...
 

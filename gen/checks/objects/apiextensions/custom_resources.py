@@ -10,7 +10,7 @@ from gen.checks.objects.apiextensions.structural import (
     repeated_map_keys,
     schema_faults,
 )
-from gen.checks.objects.values import choice, required, unique, valid_name
+from gen.checks.vocabulary import choice, required, unique, valid_name
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import CONFLICTING_FIELDS, INVALID_NAME
 from gen.kube.names import service_name_problem

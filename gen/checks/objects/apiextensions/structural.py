@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
-from gen.checks.objects.values import choice, forbidden, required, unique
+from gen.checks.vocabulary import choice, forbidden, required, unique
 from gen.diagnostics import Diagnostic, InputError
 from gen.diagnostics.rules import INVALID_VALUE, LIMIT_EXCEEDED, WRONG_TYPE
 from gen.files import limits

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
+from gen.checks.objects.any_kind.metadata import check_annotations, check_labels
+from gen.checks.objects.any_kind.unvalidated_parts import STATEFUL_TEMPLATES_CHECKED, as_accepted
 from gen.checks.objects.apps.workloads import check_pod_selector, check_runs_for_ever
 from gen.checks.objects.core.claims import check_claim_spec
 from gen.checks.objects.core.pod import check_pod_template
-from gen.checks.objects.metadata import check_annotations, check_labels
-from gen.checks.objects.scope import Scope
-from gen.checks.objects.unchecked import STATEFUL_TEMPLATES_CHECKED, as_accepted
-from gen.checks.objects.values import choice, forbidden, not_negative, optional_name, valid_name
+from gen.checks.vocabulary import Scope, choice, forbidden, not_negative, optional_name, valid_name
 from gen.diagnostics import Diagnostic
 from gen.kube.names import dns_label_problem
 from gen.values.field import Field

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
+from gen.checks.objects.any_kind.metadata import check_label_selector
 from gen.checks.objects.core.pod import check_pod_template
-from gen.checks.objects.metadata import check_label_selector
-from gen.checks.objects.scope import Scope
-from gen.checks.objects.values import forbidden, int_or_percent, not_negative, percent_of, required
+from gen.checks.vocabulary import Scope, forbidden, int_or_percent, not_negative, percent_of, required
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import CONFLICTING_FIELDS, INVALID_VALUE, OUT_OF_RANGE, REQUIRED_FIELD
 from gen.kube.selectors import Requirement, requirements_of

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from gen.checks.objects.scope import Scope
-from gen.checks.objects.values import (
+from gen.checks.vocabulary import (
+    Scope,
     at_most_items,
     choice,
     exactly_one,

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from gen.checks.objects.any_kind.metadata import check_label_selector
 from gen.checks.objects.apps.workloads import check_pod_selector
 from gen.checks.objects.batch.job_policies import check_failure_policy, check_success_policy
 from gen.checks.objects.core.pod import check_pod_template
-from gen.checks.objects.metadata import check_label_selector
-from gen.checks.objects.scope import Scope
-from gen.checks.objects.values import (
+from gen.checks.vocabulary import (
+    Scope,
     choice,
     forbidden,
     in_range,

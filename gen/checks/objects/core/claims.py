@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from gen.checks.objects.metadata import check_label_selector
-from gen.checks.objects.scope import Scope
-from gen.checks.objects.values import optional_name, pointer_choice, required
+from gen.checks.objects.any_kind.metadata import check_label_selector
+from gen.checks.vocabulary import Scope, optional_name, pointer_choice, required
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import CONFLICTING_FIELDS, OUT_OF_RANGE
 from gen.kube.names import dns_subdomain_problem

@@ -1,9 +1,8 @@
-"""Nodes. Nothing here reads a Node's name or labels, which lets its look-alikes skip these checks."""
+"""Nodes. Nothing here reads a Node's name or labels, which lets its copies skip these checks."""
 
 from collections.abc import Iterator
 
-from gen.checks.objects.scope import Scope
-from gen.checks.objects.values import at_most_items, choice, parsed, unique, valid_name
+from gen.checks.vocabulary import Scope, at_most_items, choice, parsed, unique, valid_name
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import INVALID_VALUE, OUT_OF_RANGE
 from gen.kube.names import extended_resource_problem, label_key_problem, label_value_problem

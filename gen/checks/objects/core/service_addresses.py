@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from gen.checks.objects.scope import Scope
-from gen.checks.objects.values import at_most_items, forbidden, parsed, pointer_choice, required, unique
+from gen.checks.vocabulary import Scope, at_most_items, forbidden, parsed, pointer_choice, required, unique
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import CONFLICTING_FIELDS, INVALID_VALUE
 from gen.kube.networks import is_local_only, parse_api_cidr, parse_api_ip

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from gen.checks.objects.any_kind.metadata import check_labels
 from gen.checks.objects.core.service_addresses import check_addresses
-from gen.checks.objects.metadata import check_labels
-from gen.checks.objects.scope import Scope
-from gen.checks.objects.values import (
+from gen.checks.vocabulary import (
+    Scope,
     forbidden,
     in_range,
     optional_name,

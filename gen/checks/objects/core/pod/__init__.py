@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from gen.checks.objects.any_kind.metadata import check_annotations, check_labels
 from gen.checks.objects.core.pod.annotations import check_pod_annotations
 from gen.checks.objects.core.pod.probes import UNDEFINED_PORT
 from gen.checks.objects.core.pod.spec import check_spec
-from gen.checks.objects.metadata import check_annotations, check_labels
-from gen.checks.objects.scope import Check, Scope
+from gen.checks.vocabulary import Check, Scope
 from gen.diagnostics import Diagnostic
 from gen.values.field import Field
 

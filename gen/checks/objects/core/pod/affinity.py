@@ -2,11 +2,22 @@
 
 from collections.abc import Iterator
 
+from gen.checks.objects.any_kind.metadata import check_label_selector, check_selector_values
 from gen.checks.objects.core.pod.conditions import is_bare_pod
-from gen.checks.objects.core.pod.tables import each, fields, plain, since
-from gen.checks.objects.metadata import check_label_selector, check_selector_values
-from gen.checks.objects.scope import Check, Scope
-from gen.checks.objects.values import choice, forbidden, in_range, required, unique, valid_name
+from gen.checks.vocabulary import (
+    Check,
+    Scope,
+    choice,
+    each,
+    fields,
+    forbidden,
+    in_range,
+    required,
+    since,
+    unique,
+    valid_name,
+    word,
+)
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import CONFLICTING_FIELDS, OUT_OF_RANGE
 from gen.kube.names import dns_label_problem, dns_subdomain_problem, label_key_problem
@@ -15,14 +26,16 @@ from gen.values.field import Field
 _REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
 _PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution"
 
-label_key = plain(valid_name, label_key_problem, "label key")
+label_key = valid_name(label_key_problem, "label key")
 
 
+@word
 def _one_value(requirement: Field) -> Iterator[Diagnostic]:
     if len(values := requirement["values"]) != 1:
         yield values.report(OUT_OF_RANGE, f"it must have exactly one value here, not {len(values)}")
 
 
+@word
 def _operands(expression: Field) -> Iterator[Diagnostic]:
     operator, values = expression["operator"].text, expression["values"]
     if operator in ("In", "NotIn"):
@@ -34,13 +47,13 @@ def _operands(expression: Field) -> Iterator[Diagnostic]:
 
 
 def _node_term(**more: Check) -> Check:
-    expression = fields({"key": label_key, **more}, plain(_operands), needs=("key", "operator"))
+    expression = fields({"key": label_key, **more}, _operands(), needs=("key", "operator"))
     node_name = {
-        "key": plain(choice, ("metadata.name",), "a field that selects nodes"),
-        "operator": plain(choice, ("In", "NotIn"), "an operator for fields"),
-        "values": each(plain(valid_name, dns_subdomain_problem, "node name")),
+        "key": choice(("metadata.name",), "a field that selects nodes"),
+        "operator": choice(("In", "NotIn"), "an operator for fields"),
+        "values": each(valid_name(dns_subdomain_problem, "node name")),
     }
-    by_name = fields(node_name, plain(_one_value), needs=("key", "operator"))
+    by_name = fields(node_name, _one_value(), needs=("key", "operator"))
     return fields({"matchExpressions": each(expression), "matchFields": each(by_name)})
 
 
@@ -65,6 +78,7 @@ def keys_in_selector(term: Field, *, merged: bool) -> Iterator[Diagnostic]:
             yield key.report(CONFLICTING_FIELDS, message, "remove one of them")
 
 
+@word
 def _label_key_overlaps(term: Field) -> Iterator[Diagnostic]:
     if term.mapping.get("matchLabelKeys"):
         yield from keys_in_selector(term, merged=True)
@@ -73,8 +87,8 @@ def _label_key_overlaps(term: Field) -> Iterator[Diagnostic]:
                 yield from unique((opposite, key), "label key")
 
 
-_weight = plain(in_range, 1, 100)
-_required_term = _node_term(values=since(33, plain(check_selector_values)))
+_weight = in_range(1, 100)
+_required_term = _node_term(values=since(33, check_selector_values()))
 _node_affinity = fields(
     {
         _REQUIRED: fields({"nodeSelectorTerms": each(_required_term)}, needs=("nodeSelectorTerms",)),
@@ -85,12 +99,12 @@ _pod_term = fields(
     {
         "labelSelector": check_label_selector,
         "namespaceSelector": since(22, check_label_selector),
-        "namespaces": each(plain(valid_name, dns_label_problem, "namespace")),
+        "namespaces": each(valid_name(dns_label_problem, "namespace")),
         "topologyKey": label_key,
         "matchLabelKeys": since(31, check_label_keys),
         "mismatchLabelKeys": since(31, check_label_keys),
     },
-    since(31, plain(_label_key_overlaps)),
+    since(31, _label_key_overlaps()),
     needs=("topologyKey",),
 )
 _weighted_pod_term = fields(

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 
 from gen.checks.objects.core.pod.paths import descending_path
-from gen.checks.objects.scope import Scope
-from gen.checks.objects.values import required
+from gen.checks.vocabulary import Scope, required
 from gen.diagnostics import Diagnostic, choices_hint, quote
 from gen.diagnostics.rules import CONFLICTING_FIELDS, INVALID_VALUE
 from gen.kube.workloads import containers

@@ -2,8 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 
-from gen.checks.objects.scope import Check, Scope
-from gen.checks.objects.values import at_most_one, exactly_one
+from gen.checks.vocabulary import Check, Scope, at_most_one, exactly_one
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import warning
 from gen.values.field import Field
@@ -29,7 +28,7 @@ def only_in_pods(found: Iterable[Diagnostic], field: Field) -> Iterator[Diagnost
             yield fault._replace(rule=REFUSED_PODS, message=f"its pods will be refused: {fault.message}")
 
 
-def one_of(keys: Collection[str], *, needed: bool = True, **gated: int) -> Check:
+def exactly_one_known(keys: Collection[str], *, needed: bool = True, **gated: int) -> Check:
     """One alternative. A `gated` one is dropped before its minor, unless its gate is on: it may be either."""
 
     def check(parent: Field, scope: Scope) -> Iterable[Diagnostic]:

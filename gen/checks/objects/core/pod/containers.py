@@ -9,17 +9,21 @@ from gen.checks.objects.core.pod.ports import check_ports
 from gen.checks.objects.core.pod.probes import check_lifecycle, check_readiness_probe, check_restarting_probe
 from gen.checks.objects.core.pod.resources import check_resources
 from gen.checks.objects.core.pod.security import check_container_security
-from gen.checks.objects.core.pod.tables import each, fields, plain, since
-from gen.checks.objects.scope import Check, Scope
-from gen.checks.objects.values import (
+from gen.checks.vocabulary import (
+    Check,
+    Scope,
     at_most_items,
     choice,
+    each,
+    fields,
     forbidden,
     parsed,
     pointer_choice,
     required,
+    since,
     unique,
     valid_name,
+    word,
 )
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import CONFLICTING_FIELDS, INVALID_VALUE, warning
@@ -39,6 +43,7 @@ _WHILE_RUNNING: dict[str, Check] = {
 }
 
 
+@word
 def _image(image: Field) -> Iterator[Diagnostic]:
     if image.text != image.text.strip():
         fault = image.report(INVALID_VALUE, f"the image {image.quoted} starts or ends with white space")
@@ -49,7 +54,7 @@ def _image(image: Field) -> Iterator[Diagnostic]:
 
 
 def _restart_policy(strict: Check) -> Check:
-    relaxed = since(35, plain(pointer_choice, ("Always", "OnFailure", "Never"), "a restart policy"))
+    relaxed = since(35, pointer_choice(("Always", "OnFailure", "Never"), "a restart policy"))
     return since(29, relaxed_by("ContainerRestartRules", 34, 35, strict=strict, relaxed=relaxed))
 
 
@@ -82,22 +87,22 @@ def _resize_policies(policies: Field, scope: Scope) -> Iterator[Diagnostic]:
 
 
 _exit_codes = fields(
-    {"operator": plain(choice, ("In", "NotIn"), "an operator"), "values": plain(at_most_items, 255)},
+    {"operator": choice(("In", "NotIn"), "an operator"), "values": at_most_items(255)},
     needs=("operator",),
 )
 _resize_entries = each(
     fields(
         {
-            "resourceName": plain(choice, ("cpu", "memory"), "a resource that can be resized"),
-            "restartPolicy": plain(choice, ("NotRequired", "RestartContainer"), "a resize policy"),
+            "resourceName": choice(("cpu", "memory"), "a resource that can be resized"),
+            "restartPolicy": choice(("NotRequired", "RestartContainer"), "a resize policy"),
         },
         needs=("resourceName", "restartPolicy"),
     ),
     resourceName="resource",
 )
 _CONTAINER: dict[str, Check] = {
-    "name": plain(valid_name, dns_label_problem, "container name"),
-    "image": plain(_image),
+    "name": valid_name(dns_label_problem, "container name"),
+    "image": _image(),
     "ports": check_ports,
     "env": check_env,
     "envFrom": check_env_from,
@@ -109,8 +114,8 @@ _CONTAINER: dict[str, Check] = {
     "securityContext": check_container_security,
     **_WHILE_RUNNING,
 }
-_never_its_own = _restart_policy(plain(forbidden, "outside init containers", "set it on the pod"))
-_only_sidecars = _restart_policy(plain(pointer_choice, ("Always",), "an init container's restart policy"))
+_never_its_own = _restart_policy(forbidden("outside init containers", "set it on the pod"))
+_only_sidecars = _restart_policy(pointer_choice(("Always",), "an init container's restart policy"))
 
 check_containers = each(fields({**_CONTAINER, "restartPolicy": _never_its_own}, needs=("name", "image")))
 check_init_containers = each(

@@ -4,9 +4,18 @@ import re
 from collections.abc import Iterator
 
 from gen.checks.objects.core.pod.conditions import relaxed_by
-from gen.checks.objects.core.pod.tables import all_of, each, fields, needing, plain
-from gen.checks.objects.scope import Scope
-from gen.checks.objects.values import at_most_items, forbidden, parsed, required, valid_name
+from gen.checks.vocabulary import (
+    Scope,
+    all_of,
+    at_most_items,
+    each,
+    fields,
+    forbidden,
+    needing,
+    parsed,
+    required,
+    valid_name,
+)
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import OUT_OF_RANGE
 from gen.kube.names import dns_subdomain_problem
@@ -37,15 +46,15 @@ _search = relaxed_by(
     "RelaxedDNSSearchValidation",
     32,
     33,
-    strict=plain(valid_name, _search_problem, "search domain"),
-    relaxed=plain(valid_name, _relaxed_search_problem, "search domain"),
+    strict=valid_name(_search_problem, "search domain"),
+    relaxed=valid_name(_relaxed_search_problem, "search domain"),
 )
-_address = plain(parsed, parse_api_ip, "an IP address")
-_hostname = plain(valid_name, dns_subdomain_problem, "host name")
+_address = parsed(parse_api_ip, "an IP address")
+_hostname = valid_name(dns_subdomain_problem, "host name")
 
 check_dns_config = fields(
     {
-        "nameservers": all_of(plain(at_most_items, 3), each(_address)),
+        "nameservers": all_of(at_most_items(3), each(_address)),
         "searches": all_of(_search_list, each(_search)),
         "options": each(needing("name")),
     }

@@ -4,9 +4,7 @@ import re
 from collections.abc import Iterator
 
 from gen.checks.objects.core.pod.resources import amount_of
-from gen.checks.objects.core.pod.tables import fields, plain
-from gen.checks.objects.scope import Scope
-from gen.checks.objects.values import choice
+from gen.checks.vocabulary import Scope, choice, fields, word
 from gen.diagnostics import Diagnostic, listed
 from gen.diagnostics.rules import INVALID_NAME, INVALID_VALUE
 from gen.kube.names import label_key_problem
@@ -29,6 +27,7 @@ _CPU_DIVISORS = ("1m", "1")
 _BYTE_DIVISORS = ("1", "1k", "1M", "1G", "1T", "1P", "1E", "1Ki", "1Mi", "1Gi", "1Ti", "1Pi", "1Ei")
 
 
+@word
 def _field_path(path: Field, choices: tuple[str, ...]) -> Iterator[Diagnostic]:
     if path.text in choices:
         return
@@ -58,9 +57,9 @@ def _divisor(reference: Field, _scope: Scope) -> Iterator[Diagnostic]:
         yield divisor.report(INVALID_VALUE, f"{divisor.quoted} is not a divisor for this resource", hint)
 
 
-_API_VERSION = {"apiVersion": plain(choice, ("v1",), "an API version of pods")}
+_API_VERSION = {"apiVersion": choice(("v1",), "an API version of pods")}
 
 env_field_ref = fields({**_API_VERSION, "fieldPath": _env_field_path}, needs=("fieldPath",))
-file_field_ref = fields({**_API_VERSION, "fieldPath": plain(_field_path, _FILE_PATHS)}, needs=("fieldPath",))
+file_field_ref = fields({**_API_VERSION, "fieldPath": _field_path(_FILE_PATHS)}, needs=("fieldPath",))
 env_resource_ref = fields({"resource": _resource}, _divisor, needs=("resource",))
 file_resource_ref = fields({"resource": _resource}, _divisor, needs=("containerName", "resource"))

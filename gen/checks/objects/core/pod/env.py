@@ -3,12 +3,20 @@
 import re
 from collections.abc import Iterator
 
-from gen.checks.objects.core.pod.conditions import one_of, relaxed_by
+from gen.checks.objects.core.pod.conditions import exactly_one_known, relaxed_by
 from gen.checks.objects.core.pod.downward import env_field_ref, env_resource_ref
 from gen.checks.objects.core.pod.paths import no_backsteps
-from gen.checks.objects.core.pod.tables import each, fields, plain, since
-from gen.checks.objects.scope import Scope
-from gen.checks.objects.values import exactly_one, forbidden, optional_name, unique, valid_name
+from gen.checks.vocabulary import (
+    Scope,
+    each,
+    exactly_one,
+    fields,
+    forbidden,
+    optional_name,
+    since,
+    unique,
+    valid_name,
+)
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import warning
 from gen.kube.names import data_key_problem, dns_label_problem, dns_subdomain_problem
@@ -49,15 +57,15 @@ _name = relaxed_by(
     "RelaxedEnvironmentVariableValidation",
     30,
     32,
-    strict=plain(optional_name, _strict_name_problem, "variable name"),
-    relaxed=plain(optional_name, _relaxed_name_problem, "variable name"),
+    strict=optional_name(_strict_name_problem, "variable name"),
+    relaxed=optional_name(_relaxed_name_problem, "variable name"),
 )
 _key_ref = fields(
-    {"name": plain(valid_name, dns_subdomain_problem), "key": plain(valid_name, data_key_problem, "key")},
+    {"name": valid_name(dns_subdomain_problem), "key": valid_name(data_key_problem, "key")},
     needs=("name", "key"),
 )
 _file_key_ref = fields(
-    {"key": _name, "volumeName": plain(valid_name, dns_label_problem), "path": no_backsteps},
+    {"key": _name, "volumeName": valid_name(dns_label_problem), "path": no_backsteps},
     needs=("key", "volumeName", "path"),
 )
 _SOURCES = {
@@ -67,14 +75,14 @@ _SOURCES = {
     "secretKeyRef": _key_ref,
     "fileKeyRef": since(35, _file_key_ref),
 }
-_source = fields(_SOURCES, one_of(_SOURCES, fileKeyRef=35), _no_value_beside)
+_source = fields(_SOURCES, exactly_one_known(_SOURCES, fileKeyRef=35), _no_value_beside)
 _variables = each(fields({"name": _name, "valueFrom": _source}, needs=("name",)))
-_whole_ref = fields({"name": plain(valid_name, _source_name_problem)}, needs=("name",))
+_whole_ref = fields({"name": valid_name(_source_name_problem)}, needs=("name",))
 
 check_env_from = each(
     fields(
         {"prefix": _name, "configMapRef": _whole_ref, "secretRef": _whole_ref},
-        plain(exactly_one, ("configMapRef", "secretRef")),
+        exactly_one(("configMapRef", "secretRef")),
     )
 )
 

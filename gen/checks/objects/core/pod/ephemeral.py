@@ -2,22 +2,23 @@
 
 from collections.abc import Iterator
 
+from gen.checks.objects.any_kind.metadata import check_annotations, check_labels
 from gen.checks.objects.core.claims import check_claim_spec
-from gen.checks.objects.core.pod.tables import fields, plain, since
-from gen.checks.objects.metadata import check_annotations, check_labels
-from gen.checks.objects.values import forbidden, optional_name
+from gen.checks.vocabulary import fields, forbidden, optional_name, since, word
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import INVALID_VALUE
 from gen.kube.names import dns_subdomain_problem
 from gen.values.field import Field
 
 
+@word
 def _core_kind(source: Field) -> Iterator[Diagnostic]:
     kind = source["kind"]
     if kind and not source["apiGroup"] and kind.text != "PersistentVolumeClaim":
         yield kind.report(INVALID_VALUE, "with no apiGroup, the kind must be PersistentVolumeClaim")
 
 
+@word
 def _only_labels_and_annotations(metadata: Field) -> Iterator[Diagnostic]:
     for key, value in metadata.items():
         if value and key not in ("labels", "annotations"):
@@ -25,13 +26,11 @@ def _only_labels_and_annotations(metadata: Field) -> Iterator[Diagnostic]:
 
 
 _data_source = fields(
-    {"apiGroup": since(29, plain(optional_name, dns_subdomain_problem))},
-    plain(_core_kind),
+    {"apiGroup": since(29, optional_name(dns_subdomain_problem))},
+    _core_kind(),
     needs=("name", "kind"),
 )
 _spec = fields({"dataSource": _data_source, "dataSourceRef": since(24, _data_source)}, check_claim_spec)
-_metadata = fields(
-    {"labels": check_labels, "annotations": check_annotations}, plain(_only_labels_and_annotations)
-)
+_metadata = fields({"labels": check_labels, "annotations": check_annotations}, _only_labels_and_annotations())
 _template = fields({"metadata": _metadata, "spec": _spec}, needs=("spec",))
 check_ephemeral = fields({"volumeClaimTemplate": _template}, needs=("volumeClaimTemplate",))

@@ -4,9 +4,17 @@ from collections.abc import Iterator
 
 from gen.checks.objects.core.pod.downward import file_field_ref, file_resource_ref
 from gen.checks.objects.core.pod.paths import file_mode, file_path
-from gen.checks.objects.core.pod.tables import each, fields, plain, since
-from gen.checks.objects.scope import Check, Scope
-from gen.checks.objects.values import at_most_one, exactly_one, in_range, unique
+from gen.checks.vocabulary import (
+    Check,
+    Scope,
+    at_most_one,
+    each,
+    exactly_one,
+    fields,
+    in_range,
+    since,
+    unique,
+)
 from gen.diagnostics import Diagnostic
 from gen.values.field import Field
 
@@ -15,7 +23,7 @@ _keys = each(fields(_FILE, needs=("key", "path")))
 _downward_files = each(
     fields(
         {**_FILE, "fieldRef": file_field_ref, "resourceFieldRef": file_resource_ref},
-        plain(exactly_one, ("fieldRef", "resourceFieldRef")),
+        exactly_one(("fieldRef", "resourceFieldRef")),
         needs=("path",),
     )
 )
@@ -29,7 +37,7 @@ _PROJECTIONS = {
     "configMap": check_config_map,
     "downwardAPI": check_downward_api,
     "serviceAccountToken": fields(
-        {"expirationSeconds": plain(in_range, 600, 2**32), "path": since(30, file_path)}, needs=("path",)
+        {"expirationSeconds": in_range(600, 2**32), "path": since(30, file_path)}, needs=("path",)
     ),
 }
 
@@ -43,7 +51,7 @@ def _distinct_paths(projected: Field, _scope: Scope) -> Iterator[Diagnostic]:
 check_projected = fields(
     {
         "defaultMode": file_mode,
-        "sources": each(fields(_PROJECTIONS, plain(at_most_one, tuple(_PROJECTIONS)))),
+        "sources": each(fields(_PROJECTIONS, at_most_one(tuple(_PROJECTIONS)))),
     },
     _distinct_paths,
 )

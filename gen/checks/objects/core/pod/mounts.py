@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 
 from gen.checks.objects.core.pod.paths import descending_path, no_backsteps
-from gen.checks.objects.core.pod.tables import each, fields, plain, since
-from gen.checks.objects.scope import Scope
-from gen.checks.objects.values import forbidden, pointer_choice, unique
+from gen.checks.vocabulary import Scope, each, fields, forbidden, pointer_choice, since, unique, word
 from gen.diagnostics import Diagnostic, choices_hint
 from gen.diagnostics.rules import CONFLICTING_FIELDS, INVALID_VALUE
 from gen.kube.workloads import containers
@@ -14,11 +12,13 @@ from gen.values.field import Field
 _CLAIMS = frozenset({"persistentVolumeClaim", "ephemeral"})
 
 
+@word
 def _one_sub_path(mount: Field) -> Iterator[Diagnostic]:
     if mount.mapping.get("subPathExpr") and mount["subPath"]:
         yield from forbidden(mount["subPathExpr"], "beside subPath", "keep one of them")
 
 
+@word
 def _recursive_read_only(mode: Field) -> Iterator[Diagnostic]:
     yield from pointer_choice(mode, ("Disabled", "IfPossible", "Enabled"), "a recursiveReadOnly mode")
     if mode.text in ("IfPossible", "Enabled") and mode.parent is not None:
@@ -31,10 +31,10 @@ def _recursive_read_only(mode: Field) -> Iterator[Diagnostic]:
 _MOUNT = {
     "subPath": descending_path,
     "subPathExpr": descending_path,
-    "mountPropagation": plain(pointer_choice, ("None", "HostToContainer", "Bidirectional"), "a propagation"),
-    "recursiveReadOnly": since(31, plain(_recursive_read_only)),
+    "mountPropagation": pointer_choice(("None", "HostToContainer", "Bidirectional"), "a propagation"),
+    "recursiveReadOnly": since(31, _recursive_read_only()),
 }
-check_mounts = each(fields(_MOUNT, plain(_one_sub_path), needs=("name", "mountPath")), mountPath="mount path")
+check_mounts = each(fields(_MOUNT, _one_sub_path(), needs=("name", "mountPath")), mountPath="mount path")
 check_devices = each(
     fields({"devicePath": no_backsteps}, needs=("name", "devicePath")),
     name="device",

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from gen.checks.objects.core.pod.tables import plain
-from gen.checks.objects.scope import Scope
+from gen.checks.vocabulary import Scope, word
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import INVALID_VALUE, OUT_OF_RANGE
 from gen.values.field import Field
@@ -27,10 +26,11 @@ def file_path(path: Field, scope: Scope) -> Iterator[Diagnostic]:
         yield path.report(INVALID_VALUE, f'the path {path.quoted} must not start with ".."')
 
 
+@word
 def _file_mode(mode: Field) -> Iterator[Diagnostic]:
     if not 0 <= mode.number <= 0o777:
         hint = "a mode with no leading 0 is decimal: write 0644, or 420"
         yield mode.report(OUT_OF_RANGE, f"a file mode must be from 0 to 0777, not {mode.quoted}", hint)
 
 
-file_mode = plain(_file_mode)
+file_mode = _file_mode()

@@ -3,9 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from gen.checks.objects.core.pod.conditions import only_in_pods
-from gen.checks.objects.core.pod.tables import each, fields, plain
-from gen.checks.objects.scope import Scope
-from gen.checks.objects.values import in_range, optional_name, port, unique
+from gen.checks.vocabulary import Scope, each, fields, in_range, optional_name, port, unique
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import CONFLICTING_FIELDS
 from gen.kube.names import port_name_problem
@@ -14,9 +12,9 @@ from gen.values.field import Field
 check_ports = each(
     fields(
         {
-            "name": plain(optional_name, port_name_problem, "port name"),
-            "containerPort": plain(port),
-            "hostPort": plain(in_range, 0, 65535),
+            "name": optional_name(port_name_problem, "port name"),
+            "containerPort": port(),
+            "hostPort": in_range(0, 65535),
         },
         needs=("containerPort",),
     ),

@@ -3,10 +3,20 @@
 import re
 from collections.abc import Iterator
 
-from gen.checks.objects.core.pod.conditions import one_of
-from gen.checks.objects.core.pod.tables import each, fields, needing, plain, since
-from gen.checks.objects.scope import Check, Scope
-from gen.checks.objects.values import forbidden, in_range, port, port_or_name, valid_name
+from gen.checks.objects.core.pod.conditions import exactly_one_known
+from gen.checks.vocabulary import (
+    Check,
+    Scope,
+    each,
+    fields,
+    forbidden,
+    in_range,
+    needing,
+    port,
+    port_or_name,
+    since,
+    valid_name,
+)
 from gen.diagnostics import Diagnostic, choices_hint
 from gen.diagnostics.rules import OUT_OF_RANGE, warning
 from gen.kube.names import port_name_problem
@@ -53,7 +63,7 @@ def _one_success(threshold: Field, _scope: Scope) -> Iterator[Diagnostic]:
         yield threshold.report(OUT_OF_RANGE, message, "only a readiness probe can wait for more successes")
 
 
-_header = fields({"name": plain(valid_name, _header_problem, "header name")}, needs=("name",))
+_header = fields({"name": valid_name(_header_problem, "header name")}, needs=("name",))
 _ACTIONS: dict[str, Check] = {
     "exec": needing("command"),
     "httpGet": fields({"port": _target_port, "httpHeaders": each(_header)}, needs=("port",)),
@@ -62,22 +72,22 @@ _ACTIONS: dict[str, Check] = {
 _TIMINGS = ("initialDelaySeconds", "timeoutSeconds", "periodSeconds", "successThreshold", "failureThreshold")
 _PROBE = {
     **_ACTIONS,
-    "grpc": since(24, fields({"port": plain(port)}, needs=("port",))),
-    **dict.fromkeys(_TIMINGS, plain(in_range, 0)),
+    "grpc": since(24, fields({"port": port()}, needs=("port",))),
+    **dict.fromkeys(_TIMINGS, in_range(0)),
 }
-_one_probe_action = one_of((*_ACTIONS, "grpc"), grpc=24)
-_hook = fields({**_ACTIONS, "sleep": since(30, _sleep)}, one_of((*_ACTIONS, "sleep"), sleep=30))
+_one_probe_action = exactly_one_known((*_ACTIONS, "grpc"), grpc=24)
+_hook = fields({**_ACTIONS, "sleep": since(30, _sleep)}, exactly_one_known((*_ACTIONS, "sleep"), sleep=30))
 
 check_lifecycle = fields({"postStart": _hook, "preStop": _hook})
 check_readiness_probe = fields(
-    {**_PROBE, "terminationGracePeriodSeconds": since(25, plain(forbidden, "in a readiness probe"))},
+    {**_PROBE, "terminationGracePeriodSeconds": since(25, forbidden("in a readiness probe"))},
     _one_probe_action,
 )
 check_restarting_probe = fields(
     {
         **_PROBE,
         "successThreshold": _one_success,
-        "terminationGracePeriodSeconds": since(25, plain(in_range, 1)),
+        "terminationGracePeriodSeconds": since(25, in_range(1)),
     },
     _one_probe_action,
 )

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from gen.checks.objects.core.pod.conditions import only_in_pods
-from gen.checks.objects.core.pod.tables import all_of, each, fields, plain
-from gen.checks.objects.scope import Scope
-from gen.checks.objects.values import (
+from gen.checks.vocabulary import (
     Problem,
+    Scope,
+    all_of,
     choice,
+    each,
     exactly_one,
+    fields,
     forbidden,
     optional_name,
     unique,
@@ -200,9 +202,9 @@ def _claim_uses(claims: Field, declared: list[str]) -> Iterator[Diagnostic]:
 _CLAIM_SOURCES = ("resourceClaimName", "resourceClaimTemplateName")
 check_resource_claims = each(
     all_of(
-        fields({"name": plain(valid_name, names.dns_label_problem)}, needs=("name",)),
-        fields(dict.fromkeys(_CLAIM_SOURCES, plain(valid_name, names.dns_subdomain_problem))),
-        plain(exactly_one, _CLAIM_SOURCES),
+        fields({"name": valid_name(names.dns_label_problem)}, needs=("name",)),
+        fields(dict.fromkeys(_CLAIM_SOURCES, valid_name(names.dns_subdomain_problem))),
+        exactly_one(_CLAIM_SOURCES),
     ),
     name="claim name",
 )

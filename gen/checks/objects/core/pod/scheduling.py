@@ -2,11 +2,21 @@
 
 from collections.abc import Iterator
 
+from gen.checks.objects.any_kind.metadata import check_label_selector
 from gen.checks.objects.core.pod.affinity import check_label_keys, keys_in_selector, label_key
-from gen.checks.objects.core.pod.tables import each, fields, plain, since
-from gen.checks.objects.metadata import check_label_selector
-from gen.checks.objects.scope import Scope
-from gen.checks.objects.values import choice, forbidden, in_range, optional_name, pointer_choice, unique
+from gen.checks.vocabulary import (
+    Scope,
+    choice,
+    each,
+    fields,
+    forbidden,
+    in_range,
+    optional_name,
+    pointer_choice,
+    since,
+    unique,
+    word,
+)
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import CONFLICTING_FIELDS
 from gen.kube.names import label_key_problem, label_value_problem
@@ -31,6 +41,7 @@ def _toleration(toleration: Field, _scope: Scope) -> Iterator[Diagnostic]:
         yield toleration["effect"].report(CONFLICTING_FIELDS, message)
 
 
+@word
 def _min_domains(domains: Field) -> Iterator[Diagnostic]:
     yield from in_range(domains, 1)
     if domains.parent is not None and domains.parent["whenUnsatisfiable"].text == "ScheduleAnyway":
@@ -46,12 +57,12 @@ def _spread_identity(constraint: Field) -> str:
     return f"{constraint['topologyKey'].text}, {constraint['whenUnsatisfiable'].text}"
 
 
-_inclusion = since(26, plain(pointer_choice, ("Honor", "Ignore"), "a policy"))
+_inclusion = since(26, pointer_choice(("Honor", "Ignore"), "a policy"))
 _constraints = each(
     fields(
         {
-            "maxSkew": plain(in_range, 1),
-            "minDomains": since(27, plain(_min_domains)),
+            "maxSkew": in_range(1),
+            "minDomains": since(27, _min_domains()),
             "nodeAffinityPolicy": _inclusion,
             "nodeTaintsPolicy": _inclusion,
             "labelSelector": since(27, check_label_selector),

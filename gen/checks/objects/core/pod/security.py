@@ -5,9 +5,19 @@ from collections.abc import Iterator
 
 from gen.checks.objects.core.pod.paths import descending_path
 from gen.checks.objects.core.pod.systems import check_windows_options
-from gen.checks.objects.core.pod.tables import each, fields, plain, since
-from gen.checks.objects.scope import Check, Scope
-from gen.checks.objects.values import forbidden, in_range, pointer_choice, required, valid_name
+from gen.checks.vocabulary import (
+    Check,
+    Scope,
+    each,
+    fields,
+    forbidden,
+    in_range,
+    pointer_choice,
+    required,
+    since,
+    valid_name,
+    word,
+)
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import CONFLICTING_FIELDS, INVALID_VALUE
 from gen.kube.workloads import containers
@@ -21,6 +31,7 @@ _SYSCTLS_BY_NAMESPACE = {
 _LONGEST_APP_ARMOR_PROFILE = 4095
 
 
+@word
 def _local_profile(profile: Field, *, may_be_empty: bool) -> Iterator[Diagnostic]:
     name = profile["localhostProfile"]
     if profile["type"].text != "Localhost":
@@ -29,6 +40,7 @@ def _local_profile(profile: Field, *, may_be_empty: bool) -> Iterator[Diagnostic
         yield from required(name, "the type Localhost needs a profile on the node")
 
 
+@word
 def _app_armor_name(name: Field) -> Iterator[Diagnostic]:
     if name.text != name.text.strip() or len(name.text) > _LONGEST_APP_ARMOR_PROFILE:
         hint = f"it may have at most {_LONGEST_APP_ARMOR_PROFILE} characters, and no space at either end"
@@ -45,6 +57,7 @@ def _sysctl_name(name: Field, scope: Scope) -> Iterator[Diagnostic]:
     return valid_name(name, problem, "sysctl")
 
 
+@word
 def _escalation(context: Field) -> Iterator[Diagnostic]:
     if context["allowPrivilegeEscalation"].value is not False:
         return
@@ -55,25 +68,25 @@ def _escalation(context: Field) -> Iterator[Diagnostic]:
         yield context.report(CONFLICTING_FIELDS, f"{message} CAP_SYS_ADMIN", hint)
 
 
-_id = plain(in_range, 0, 2**31 - 1)
+_id = in_range(0, 2**31 - 1)
 _SHARED: dict[str, Check] = {
     "runAsUser": _id,
     "runAsGroup": _id,
     "seccompProfile": fields(
         {"localhostProfile": descending_path},
-        lambda profile, _scope: _local_profile(profile, may_be_empty=True),
+        _local_profile(may_be_empty=True),
         needs=("type",),
     ),
     "appArmorProfile": fields(
-        {"localhostProfile": plain(_app_armor_name)},
-        lambda profile, _scope: _local_profile(profile, may_be_empty=False),
+        {"localhostProfile": _app_armor_name()},
+        _local_profile(may_be_empty=False),
         needs=("type",),
     ),
     "windowsOptions": check_windows_options,
 }
 check_container_security = fields(
-    {**_SHARED, "procMount": since(33, plain(pointer_choice, ("Default", "Unmasked"), "a procMount type"))},
-    plain(_escalation),
+    {**_SHARED, "procMount": since(33, pointer_choice(("Default", "Unmasked"), "a procMount type"))},
+    _escalation(),
 )
 check_pod_security = fields(
     {
@@ -81,9 +94,9 @@ check_pod_security = fields(
         "fsGroup": _id,
         "supplementalGroups": each(_id),
         "sysctls": each(fields({"name": _sysctl_name}, needs=("name",)), name="sysctl"),
-        "fsGroupChangePolicy": since(20, plain(pointer_choice, ("Always", "OnRootMismatch"), "a policy")),
-        "supplementalGroupsPolicy": since(33, plain(pointer_choice, ("Merge", "Strict"), "a policy")),
-        "seLinuxChangePolicy": since(33, plain(pointer_choice, ("Recursive", "MountOption"), "a policy")),
+        "fsGroupChangePolicy": since(20, pointer_choice(("Always", "OnRootMismatch"), "a policy")),
+        "supplementalGroupsPolicy": since(33, pointer_choice(("Merge", "Strict"), "a policy")),
+        "seLinuxChangePolicy": since(33, pointer_choice(("Recursive", "MountOption"), "a policy")),
     }
 )
 

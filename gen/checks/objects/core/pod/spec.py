@@ -2,16 +2,25 @@
 
 from collections.abc import Iterator
 
+from gen.checks.objects.any_kind.metadata import check_labels
 from gen.checks.objects.core.pod import containers, dns, resources, scheduling, security, systems
 from gen.checks.objects.core.pod.affinity import check_affinity
 from gen.checks.objects.core.pod.conditions import only_in_pods
 from gen.checks.objects.core.pod.mounts import check_volume_uses
 from gen.checks.objects.core.pod.ports import check_host_ports
-from gen.checks.objects.core.pod.tables import fields, plain, since
 from gen.checks.objects.core.pod.volumes import check_volumes
-from gen.checks.objects.metadata import check_labels
-from gen.checks.objects.scope import Check, Scope
-from gen.checks.objects.values import forbidden, in_range, optional_name, pointer_choice, valid_name
+from gen.checks.vocabulary import (
+    Check,
+    Scope,
+    fields,
+    forbidden,
+    in_range,
+    optional_name,
+    pointer_choice,
+    since,
+    valid_name,
+    word,
+)
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import CONFLICTING_FIELDS
 from gen.kube.names import dns_label_problem, dns_subdomain_problem
@@ -19,11 +28,13 @@ from gen.kube.priorities import SYSTEM_PRIORITIES
 from gen.values.field import Field
 
 
+@word
 def _no_ephemeral_containers(listed: Field) -> Iterator[Diagnostic]:
     if listed:
         yield from forbidden(listed, "in a manifest", "kubectl debug adds them to a running pod")
 
 
+@word
 def _old_service_account(name: Field) -> Iterator[Diagnostic]:
     if name.parent is not None and not name.parent["serviceAccountName"]:
         yield from optional_name(name, dns_subdomain_problem)
@@ -41,18 +52,18 @@ def _creation_faults(spec: Field, scope: Scope) -> Iterator[Diagnostic]:
         yield priority.report(CONFLICTING_FIELDS, message, "remove priority: the server fills it in")
 
 
-_label = plain(optional_name, dns_label_problem)
-_subdomain = plain(optional_name, dns_subdomain_problem)
+_label = optional_name(dns_label_problem)
+_subdomain = optional_name(dns_subdomain_problem)
 _SPEC: dict[str, Check] = {
     "containers": containers.check_containers,
     "initContainers": containers.check_init_containers,
-    "ephemeralContainers": since(23, plain(_no_ephemeral_containers)),
+    "ephemeralContainers": since(23, _no_ephemeral_containers()),
     "volumes": check_volumes,
     "securityContext": security.check_pod_security,
-    "activeDeadlineSeconds": plain(in_range, 1, 2**31 - 1),
+    "activeDeadlineSeconds": in_range(1, 2**31 - 1),
     "serviceAccountName": _subdomain,
-    "serviceAccount": plain(_old_service_account),
-    "runtimeClassName": plain(valid_name, dns_subdomain_problem),
+    "serviceAccount": _old_service_account(),
+    "runtimeClassName": valid_name(dns_subdomain_problem),
     "overhead": since(18, resources.check_overhead),
     "resourceClaims": since(34, resources.check_resource_claims),
     "nodeName": _subdomain,
@@ -63,7 +74,7 @@ _SPEC: dict[str, Check] = {
     "schedulingGates": since(27, scheduling.check_scheduling_gates),
     "readinessGates": scheduling.check_readiness_gates,
     "priorityClassName": _subdomain,
-    "preemptionPolicy": since(19, plain(pointer_choice, ("PreemptLowerPriority", "Never"), "a policy")),
+    "preemptionPolicy": since(19, pointer_choice(("PreemptLowerPriority", "Never"), "a policy")),
     "hostname": _label,
     "subdomain": _label,
     "hostnameOverride": since(35, dns.check_hostname_override),

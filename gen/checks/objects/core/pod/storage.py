@@ -3,9 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from gen.checks.objects.core.pod.tables import fields, needing, plain
-from gen.checks.objects.scope import Check
-from gen.checks.objects.values import forbidden, in_range, optional_name, pointer_choice, required, valid_name
+from gen.checks.vocabulary import (
+    Check,
+    fields,
+    forbidden,
+    in_range,
+    needing,
+    optional_name,
+    pointer_choice,
+    required,
+    valid_name,
+    word,
+)
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import INVALID_NAME, INVALID_VALUE, OUT_OF_RANGE
 from gen.kube.names import dns_label_problem, dns_subdomain_problem
@@ -15,11 +24,13 @@ _ISCSI_NAME = r"iqn\.\d{4}-\d{2}\.[A-Za-z0-9.-]+:[^,;*&$|\s]+|eui.[A-Za-z0-9]{16
 _LONGEST_ISCSI_INTERFACE = 64
 
 
+@word
 def _matching(field: Field, pattern: str, noun: str, hint: str) -> Iterator[Diagnostic]:
     if field and not re.fullmatch(pattern, field.text, re.DOTALL):
         yield field.report(INVALID_VALUE, f"{field.quoted} is not {noun}", hint)
 
 
+@word
 def _either(source: Field, first: str, second: str) -> Iterator[Diagnostic]:
     if not source[first]:
         yield from required(source[second], f"give {first} or {second}")
@@ -27,6 +38,7 @@ def _either(source: Field, first: str, second: str) -> Iterator[Diagnostic]:
         yield from forbidden(source[second], f"beside {first}", "keep one of them")
 
 
+@word
 def _iscsi(source: Field) -> Iterator[Diagnostic]:
     if (source["chapAuthDiscovery"] or source["chapAuthSession"]) and not source["secretRef"].is_set:
         yield from required(source["secretRef"], "CHAP reads its password from this Secret")
@@ -38,18 +50,21 @@ def _iscsi(source: Field) -> Iterator[Diagnostic]:
             yield name.report(OUT_OF_RANGE, message)
 
 
+@word
 def _fibre_channel(source: Field) -> Iterator[Diagnostic]:
     yield from _either(source, "targetWWNs", "wwids")
     if source["targetWWNs"]:
         yield from in_range(source["lun"], 0, 255) if source["lun"].is_set else required(source["lun"])
 
 
+@word
 def _flex_options(options: Field) -> Iterator[Diagnostic]:
     for key, option in options.items():
         if f".{key.partition('/')[0].lower()}".endswith((".kubernetes.io", ".k8s.io")):
             yield option.as_key.report(INVALID_NAME, "options under kubernetes.io and k8s.io are reserved")
 
 
+@word
 def _azure_disk(source: Field) -> Iterator[Diagnostic]:
     start = "/subscriptions/" if source["kind"].text == "Managed" else "https://"
     yield from _matching(
@@ -61,56 +76,56 @@ def _driver_problem(name: str) -> str | None:
     return "it may have at most 63 characters" if len(name) > 63 else dns_subdomain_problem(name.lower())
 
 
-_byte = plain(in_range, 0, 255)
-_iscsi_name = plain(_matching, _ISCSI_NAME, "an iSCSI name", "write it like iqn.2001-04.com.example:disk1")
+_byte = in_range(0, 255)
+_iscsi_name = _matching(_ISCSI_NAME, "an iSCSI name", "write it like iqn.2001-04.com.example:disk1")
 _QUOBYTE_HOST = r"(?:\[[^\[\],]*\]|[^:\[\],]*):[^:\[\],]*"
 
 STORAGE_SOURCES: dict[str, Check] = {
     "gcePersistentDisk": fields({"partition": _byte}, needs=("pdName",)),
     "awsElasticBlockStore": fields({"partition": _byte}, needs=("volumeID",)),
     "nfs": fields(
-        {"path": plain(_matching, "/.*", "an absolute path", 'start it with "/"')}, needs=("server", "path")
+        {"path": _matching("/.*", "an absolute path", 'start it with "/"')}, needs=("server", "path")
     ),
     "iscsi": fields(
         {"iqn": _iscsi_name, "initiatorName": _iscsi_name, "lun": _byte},
-        plain(_iscsi),
+        _iscsi(),
         needs=("targetPortal", "iqn"),
     ),
     "glusterfs": needing("endpoints", "path"),
     "flocker": fields(
-        {"datasetName": plain(_matching, "[^/]*", "a dataset's name", 'remove the "/"')},
-        plain(_either, "datasetName", "datasetUUID"),
+        {"datasetName": _matching("[^/]*", "a dataset's name", 'remove the "/"')},
+        _either("datasetName", "datasetUUID"),
     ),
     "rbd": needing("monitors", "image"),
     "cinder": fields({"secretRef": needing("name")}, needs=("volumeID",)),
     "cephfs": needing("monitors"),
     "quobyte": fields(
         {
-            "registry": plain(
-                _matching, rf"{_QUOBYTE_HOST}(?:,{_QUOBYTE_HOST})*", "a registry", "write host:port,host:port"
+            "registry": _matching(
+                rf"{_QUOBYTE_HOST}(?:,{_QUOBYTE_HOST})*", "a registry", "write host:port,host:port"
             ),
-            "tenant": plain(_matching, ".{0,64}", "a tenant", "it may have at most 64 characters"),
+            "tenant": _matching(".{0,64}", "a tenant", "it may have at most 64 characters"),
         },
         needs=("registry", "volume"),
     ),
-    "fc": plain(_fibre_channel),
-    "flexVolume": fields({"options": plain(_flex_options)}, needs=("driver",)),
+    "fc": _fibre_channel(),
+    "flexVolume": fields({"options": _flex_options()}, needs=("driver",)),
     "azureFile": needing("secretName", "shareName"),
     "vsphereVolume": needing("volumePath"),
     "photonPersistentDisk": needing("pdID"),
     "portworxVolume": needing("volumeID"),
     "azureDisk": fields(
         {
-            "cachingMode": plain(pointer_choice, ("None", "ReadOnly", "ReadWrite"), "a caching mode"),
-            "kind": plain(pointer_choice, ("Shared", "Dedicated", "Managed"), "a kind of disk"),
+            "cachingMode": pointer_choice(("None", "ReadOnly", "ReadWrite"), "a caching mode"),
+            "kind": pointer_choice(("Shared", "Dedicated", "Managed"), "a kind of disk"),
         },
-        plain(_azure_disk),
+        _azure_disk(),
         needs=("diskName", "diskURI"),
     ),
     "storageos": fields(
         {
-            "volumeName": plain(valid_name, dns_label_problem),
-            "volumeNamespace": plain(optional_name, dns_label_problem),
+            "volumeName": valid_name(dns_label_problem),
+            "volumeNamespace": optional_name(dns_label_problem),
             "secretRef": needing("name"),
         },
         needs=("volumeName",),
@@ -118,10 +133,8 @@ STORAGE_SOURCES: dict[str, Check] = {
     "scaleIO": needing("gateway", "system", "volumeName"),
     "csi": fields(
         {
-            "driver": plain(valid_name, _driver_problem, "driver name"),
-            "nodePublishSecretRef": fields(
-                {"name": plain(valid_name, dns_subdomain_problem)}, needs=("name",)
-            ),
+            "driver": valid_name(_driver_problem, "driver name"),
+            "nodePublishSecretRef": fields({"name": valid_name(dns_subdomain_problem)}, needs=("name",)),
         },
         needs=("driver",),
     ),

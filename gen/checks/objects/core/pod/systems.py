@@ -3,9 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from gen.checks.objects.core.pod.tables import fields, plain, since
-from gen.checks.objects.scope import Scope
-from gen.checks.objects.values import choice, forbidden, required, valid_name
+from gen.checks.vocabulary import Scope, choice, fields, forbidden, required, since, valid_name, word
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import CONFLICTING_FIELDS, OUT_OF_RANGE
 from gen.kube.names import dns_subdomain_problem
@@ -58,6 +56,7 @@ def _user_name_problem(name: str) -> str | None:
     return None
 
 
+@word
 def _credential_spec(spec: Field) -> Iterator[Diagnostic]:
     yield from required(spec)
     if len(spec.text) > _MOST_CREDENTIAL_BYTES:
@@ -66,9 +65,9 @@ def _credential_spec(spec: Field) -> Iterator[Diagnostic]:
 
 check_windows_options = fields(
     {
-        "gmsaCredentialSpecName": plain(valid_name, dns_subdomain_problem),
-        "gmsaCredentialSpec": plain(_credential_spec),
-        "runAsUserName": since(17, plain(valid_name, _user_name_problem, "Windows user name")),
+        "gmsaCredentialSpecName": valid_name(dns_subdomain_problem),
+        "gmsaCredentialSpec": _credential_spec(),
+        "runAsUserName": since(17, valid_name(_user_name_problem, "Windows user name")),
     }
 )
 

@@ -4,9 +4,8 @@ import base64
 import json
 from collections.abc import Iterator
 
-from gen.checks.objects.metadata import byte_length
-from gen.checks.objects.scope import Scope
-from gen.checks.objects.values import required
+from gen.checks.objects.any_kind.metadata import byte_length
+from gen.checks.vocabulary import Scope, required
 from gen.diagnostics import Diagnostic, listed, quote
 from gen.diagnostics.rules import DUPLICATE_ENTRY, INVALID_NAME, INVALID_VALUE, OUT_OF_RANGE, REQUIRED_FIELD
 from gen.kube.names import data_key_problem

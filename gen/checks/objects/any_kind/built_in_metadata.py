@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from gen.checks.objects.metadata import check_metadata
-from gen.checks.objects.scope import Scope
-from gen.checks.objects.values import Problem, not_negative
+from gen.checks.objects.any_kind.metadata import check_metadata
+from gen.checks.vocabulary import Problem, Scope, not_negative
 from gen.diagnostics import Diagnostic
 from gen.kube import names
 from gen.schema.catalog import Kind

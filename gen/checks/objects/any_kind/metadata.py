@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from gen.checks.objects.scope import Scope
-from gen.checks.objects.values import Problem, choice, forbidden, optional_name, required, valid_name
+from gen.checks.vocabulary import Problem, Scope, choice, forbidden, optional_name, required, valid_name, word
 from gen.diagnostics import Diagnostic, listed
 from gen.diagnostics.rules import CONFLICTING_FIELDS, INVALID_NAME, INVALID_VALUE, OUT_OF_RANGE
 from gen.kube import names
@@ -58,6 +57,7 @@ def check_label_selector(field: Field, scope: Scope, *, parsed: bool = False) ->
             yield from check_selector_values(values)
 
 
+@word
 def check_selector_values(values: Field) -> Iterator[Diagnostic]:
     for value in values:
         yield from valid_name(value, names.label_value_problem, "label value")

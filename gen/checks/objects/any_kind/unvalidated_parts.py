@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from gen.checks.objects.scope import Scope
+from gen.checks.vocabulary import Scope
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import INVALID_VALUE, REQUIRED_FIELD, warning
 from gen.schema import Schema

@@ -5,17 +5,17 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from gen.checks.documents import DOCUMENT_KINDS
 from gen.checks.objects import KIND_CHECKS
+from gen.checks.objects.any_kind.built_in_metadata import check_built_in_metadata
+from gen.checks.objects.any_kind.metadata import MOST_ANNOTATION_BYTES, byte_length, check_metadata
+from gen.checks.objects.any_kind.unvalidated_parts import as_warning_if_unchecked
 from gen.checks.objects.apiextensions.custom_resources import (
     CRD,
     CustomKind,
     check_definition,
     served_versions,
 )
-from gen.checks.objects.built_in_metadata import check_built_in_metadata
-from gen.checks.objects.core.look_alikes import MOST_MODEL_BYTES, is_valid_copy
-from gen.checks.objects.metadata import MOST_ANNOTATION_BYTES, byte_length, check_metadata
-from gen.checks.objects.scope import Scope
-from gen.checks.objects.unchecked import as_warning_if_unchecked
+from gen.checks.objects.core.node_copies import MOST_MODEL_BYTES, is_valid_copy
+from gen.checks.vocabulary import Scope
 from gen.diagnostics import Diagnostic, did_you_mean, listed, quote, span
 from gen.diagnostics.rules import REQUIRED_FIELD, error, fatal, warning
 from gen.kube.manifest import LAST_APPLIED, Manifest
