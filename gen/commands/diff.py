@@ -119,7 +119,7 @@ def _load(
     cluster = pipeline.render(source)
     warnings += cluster.warnings
     side = Side(cluster.manifests, cluster.node_files, cluster.config.name, owner=cluster.config.owner)
-    side = side._replace(secrets=cluster.secrets)
+    side = side._replace(secrets=cluster.secrets, declarations=cluster.config.declarations)
     # A command that renders it again would repeat a secret that --set gave.
     if not lasts or (cluster.secrets and any(each.startswith("--set") for each in reading.options)):
         return side

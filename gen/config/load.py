@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from gen.addons.addon import Addon, config_schema
+from gen.addons.declarations import Declarations
 from gen.addons.library import Library
 from gen.config.layers import merge_layers, read_layers
 from gen.config.model import Config, EnabledAddon
@@ -65,13 +66,15 @@ def load_config(
         secrets.add(field.value)
     problems = schema.check(root)
     addons = _enabled_addons(root, known, catalog, problems)
+    declarations = Declarations([*library.find().values(), *known.values()])
+    problems += _rival_kubelet_addons(addons, declarations)
     if problems or (problems := _too_many_nodes(root)):
         raise InputError(problems)
 
     root.value["cluster"].setdefault(
         "name", "cluster" if source.name == "<stdin>" else typed_text(Path(source.name).stem)
     )
-    return Config(source, cast(Settings, root.value), addons, known)
+    return Config(source, cast(Settings, root.value), addons, known, declarations)
 
 
 def target_version(field: Field) -> Version:
@@ -131,6 +134,17 @@ def _unsupported(addon: Addon, version: Version | None, cause: Field) -> list[Di
     if version and addon.until and not version.until(addon.until):
         return [cause.report(NEEDS_VERSION, f"{addon.name} supports Kubernetes up to {addon.until}")]
     return []
+
+
+def _rival_kubelet_addons(addons: list[EnabledAddon], declarations: Declarations) -> list[Diagnostic]:
+    rivals = {
+        each.addon.name: each.cause for each in addons if each.addon.name in declarations.kubelet_addons
+    }
+    if len(rivals) < 2:
+        return []
+    first, second, *_ = (name for name in declarations.kubelet_addons if name in rivals)
+    message = f"the addons {first} and {second} both configure the kubelets"
+    return [Diagnostic(INVALID_VALUE, message, rivals[second], hint=f"set addons.{first}.enabled: false")]
 
 
 def _too_many_nodes(root: Field) -> list[Diagnostic]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from gen.addons.addon import Addon
+from gen.addons.declarations import Declarations
 from gen.config.settings import PoolSettings, Settings
 from gen.diagnostics import Origin, Source
 from gen.kube.flags import flag_name, flags
@@ -84,20 +85,29 @@ class EnabledAddon(NamedTuple):
 
 class Config:
     def __init__(
-        self, source: Source, settings: Settings, addons: list[EnabledAddon], known: dict[str, Addon]
+        self,
+        source: Source,
+        settings: Settings,
+        addons: list[EnabledAddon],
+        known: dict[str, Addon],
+        declarations: Declarations,
     ) -> None:
         self.source = source
         self.settings = settings
         self.addons = addons
         self.known_addons = known
+        self.declarations = declarations
         self.field = Document(settings, fallback=Origin(source))
         self.owner = settings.get("owner")
         self.cluster = settings["cluster"]
         self.name = self.cluster.get("name", "")
         self.version = parse_version(self.cluster["kubernetesVersion"])
         self.catalog: Catalog = catalog_for(self.version)
+        on = [each.addon.name for each in addons if each.addon.name in declarations.kubelet_addons]
+        # The options that hold for the kubelets of all pools.
+        self.for_all_kubelets = self.field["addons"][next(iter(on or declarations.kubelet_addons), "")]
         self.pools = [
-            Pool(name, field, self.version, self.field["addons"]["kubelet"])
+            Pool(name, field, self.version, self.for_all_kubelets)
             for name, field in self.field["nodePools"].items()
         ]
         self.pod_subnets = _subnets(self.cluster["networking"].get("podSubnet", []))

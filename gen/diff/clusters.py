@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable
 
+from gen.addons.declarations import built_in_declarations
 from gen.diff import ports
 from gen.diff.commands import in_context
 from gen.diff.deletions import recreation, removals, withheld
 from gen.diff.effects import Outcome, only_the_server_has_more, outcomes, stale_readers
 from gen.diff.immutable import refused_fields
 from gen.diff.live import is_live, is_real_node, is_the_clusters_own
-from gen.diff.marks import compare_node
 from gen.diff.model import NODE, Change, Effect, Entry, Objects, Report, Side
+from gen.diff.node_traits import compare_node
 from gen.diff.objects import Pair, by_identity, compare_objects
 from gen.diff.ownership import is_ours, other_owner
 from gen.diff.pools import compare_pools, pools_of
@@ -41,6 +42,9 @@ class _Groups:
 
 
 def compare_sides(old: Side, new: Side, cluster: str = "") -> Report:
+    # A tree declares nothing, and must be read as the config that it is compared with.
+    declared = built_in_declarations() | old.declarations | new.declarations
+    old, new = old._replace(declarations=declared), new._replace(declarations=declared)
     before, after = by_identity(old.manifests), by_identity(new.manifests)
     groups = _Groups()
     pairs = [
@@ -166,7 +170,7 @@ def _add_real_nodes(groups: _Groups, live: Objects, other: Objects, side: Side, 
     pools = pools_of(side)
     for identity, node in live.items():
         if identity not in other and (name := _pool(node)) and is_real_node(node):
-            changes, found = compare_node(node, pools.get(name), live_is_old)
+            changes, found = compare_node(node, pools.get(name), side.declarations, live_is_old)
             if changes:
                 groups.add("changed", identity, changes)
             groups.follow(identity, found)

@@ -1,11 +1,12 @@
 """A pool's kubelet settings, read back from its node files, which are all that a tree has."""
 
-import os
-import re
+from collections.abc import Collection
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from gen.diagnostics import InputError, Source
+from gen.files.systemd import start_arguments
 from gen.files.yaml import Dialect, read_documents
 from gen.values.field import Field
 from gen.values.merge import merge
@@ -13,8 +14,6 @@ from gen.values.merge import merge
 _UNITS = "/etc/systemd/system/kubelet.service.d/"
 _BASE_CONFIG = "/var/lib/kubelet/config.yaml"
 _CONFIGS = "/etc/kubernetes/kubelet.conf.d/"
-DROP_IN = f"{_UNITS}20-genmanifests.conf"
-OUR_FILES = (DROP_IN, f"{_CONFIGS}20-genmanifests.conf")
 
 Files = dict[str, str]  # of one pool, by path
 
@@ -47,10 +46,16 @@ def is_read_by_kubelet(path: str) -> bool:
     return path.startswith((_UNITS, _CONFIGS)) or path == _BASE_CONFIG
 
 
-def kubelet_of(files: Files) -> Kubelet:
-    flags = _flags(files.get(DROP_IN, ""))
+def unit_drop_ins(paths: Collection[str]) -> list[str]:
+    """In the order in which systemd reads them."""
+    return sorted(path for path in paths if path.startswith(_UNITS) and path.endswith(".conf"))
+
+
+def kubelet_of(files: Files, units: list[str]) -> Kubelet:
+    """`units` are the paths of the files that state its command."""
+    flags = _flags(start_arguments(*(files[path] for path in units)))
     drop_ins = sorted(path for path in files if path.startswith(_CONFIGS) and path.endswith(".conf"))
-    if DROP_IN in files and "config-dir" not in flags:
+    if units and "config-dir" not in flags:
         drop_ins = []
     config: dict[str, Any] = {}
     for path in (_BASE_CONFIG, *drop_ins):
@@ -61,16 +66,12 @@ def kubelet_of(files: Files) -> Kubelet:
     return Kubelet(flags, config)
 
 
-def _flags(unit: str) -> dict[str, list[str]]:
-    """The one place that parses our unit file. It undoes the filter `systemd`."""
-
-    def unescaped(found: re.Match[str]) -> str:
-        if (escape := found[0]).startswith("\\x"):
-            return os.fsdecode(bytes.fromhex(escape.replace("\\x", "")))
-        return {"\\n": "\n", "\\t": "\t"}.get(escape, escape[1])
-
+def _flags(arguments: list[str]) -> dict[str, list[str]]:
+    """A kubelet takes nothing but flags, so any other word is the value of the flag before it."""
     flags: dict[str, list[str]] = {}
-    for argument in re.findall(r'^\s*"--?((?:[^"\\\n]|\\.)*)"', unit, re.MULTILINE):
-        name, _, value = re.sub(r"(?:\\x[0-9a-f]{2})+|\\.|%%|\$\$", unescaped, argument).partition("=")
-        flags.setdefault(name.replace("_", "-"), []).append(value)
+    for argument, following in pairwise([*arguments, "-"]):
+        if argument.startswith("-"):
+            name, equals, value = argument.lstrip("-").partition("=")
+            is_apart = not equals and not following.startswith("-")
+            flags.setdefault(name.replace("_", "-"), []).append(following if is_apart else value)
     return flags

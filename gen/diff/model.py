@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from gen.addons.declarations import Declarations
 from gen.diagnostics import Secrets
 from gen.kube.manifest import Identity, Manifest, NodeFile
 
@@ -22,6 +23,7 @@ class Side(NamedTuple):
     apply: str = ""  # the command that applies it, unless it cannot be read a second time
     context: str = ""  # in a fleet: the kubectl context, which is named as the cluster is
     secrets: Secrets | None = None  # only a config knows its own
+    declarations: Declarations = Declarations()  # likewise
 
 
 class Item(NamedTuple):

@@ -1,16 +1,16 @@
 """Real pools: their files, and what the nodes that have joined need when those change."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from gen.diagnostics import listed
 from gen.diff.checkpoints import stale_checkpoints
 from gen.diff.fields import action, line_diff
-from gen.diff.kubelet import DROP_IN, OUR_FILES, Files, Kubelet, is_read_by_kubelet, kubelet_of
-from gen.diff.marks import NodeTraits, declared_marks, mark_outcomes
+from gen.diff.kubelet import Files, Kubelet, is_read_by_kubelet, kubelet_of, unit_drop_ins
 from gen.diff.model import NODE_FILE, Change, Effect, Entry, Side
-from gen.kube.manifest import FAKE_LABEL, POOL_LABEL, Identity, Manifest
+from gen.diff.node_traits import NodeTraits, declared_traits, trait_outcomes
+from gen.kube.manifest import FAKE_LABEL, POOL_LABEL, Identity
 
 _RESTART = "systemctl daemon-reload && systemctl restart kubelet"
 _ONE_NODE = '"${NODE:?}"'  # the shell runs nothing while this is unset
@@ -25,50 +25,57 @@ class _Pool(NamedTuple):
     name: str
     files: Files
     kubelet: Kubelet
-    marks: NodeTraits | None  # None without our drop-in
+    traits: NodeTraits | None  # None without a drop-in among `ours`
+    ours: Collection[str] = ()  # the paths of the files that an addon declares as its kubelet's
 
     @property
     def subject(self) -> list[Identity]:
         return [Identity("", "pool", "", self.name)]
 
     def apart_from_name(self) -> object:
-        marks = self.marks and self.marks._replace(labels=self.marks.labels | {POOL_LABEL: ""})
-        others = {path: text for path, text in self.files.items() if path not in OUR_FILES}
+        traits = self.traits and self.traits._replace(labels=self.traits.labels | {POOL_LABEL: ""})
+        others = {path: text for path, text in self.files.items() if path not in self.ours}
         # Other addons' files may hold the name.
-        return marks, self.kubelet.flags | {"node-labels": []}, self.kubelet.config, others.keys()
+        return traits, self.kubelet.flags | {"node-labels": []}, self.kubelet.config, others.keys()
 
 
 def pools_of(side: Side) -> dict[str, NodeTraits]:
-    return {name: pool.marks for name, pool in _pools(side).items() if pool.marks}
+    return {name: pool.traits for name, pool in _pools(side).items() if pool.traits}
 
 
 def _pools(side: Side) -> dict[str, _Pool]:
     by_pool: dict[str, Files] = {}
     for file in side.node_files or ():
         by_pool.setdefault(file.pool, {})[file.path] = file.text
-    advertised = dict(_advertised(side.manifests)) if by_pool else {}
+    advertised = dict(_advertised(side)) if by_pool else {}
     pools = {}
     for name, files in sorted(by_pool.items()):
-        kubelet = kubelet_of(files)
-        marks = declared_marks(kubelet, advertised.get(name)) if DROP_IN in files else None
-        pools[name] = _Pool(name, files, kubelet, marks)
+        ours = [
+            path for path in files if path in side.declarations.kubelet_files and is_read_by_kubelet(path)
+        ]
+        units = unit_drop_ins(ours)
+        kubelet = kubelet_of(files, units)
+        traits = declared_traits(kubelet, advertised.get(name)) if units else None
+        pools[name] = _Pool(name, files, kubelet, traits, ours)
     return pools
 
 
-def _advertised(manifests: list[Manifest]) -> Iterator[tuple[str, str]]:
-    for each in manifests:
-        pool = each.identity.name.removeprefix("extended-resources-")
-        if each.kind == "DaemonSet" and pool != each.identity.name and (pod := each.pod) is not None:
-            for variable in pod["spec"]["containers"][0]["env"]:
-                if variable["name"].text == "RESOURCES":
-                    yield pool, variable["value"].text
+def _advertised(side: Side) -> Iterator[tuple[str, str]]:
+    """Each pool that has a DaemonSet to write its resources, with those."""
+    for each in (each for each in side.manifests if each.kind == "DaemonSet"):
+        for advertiser in side.declarations.advertisers:
+            pool = each.identity.name.removeprefix(advertiser.name_prefix)
+            if pool != each.identity.name and (pod := each.pod) is not None:
+                for variable in pod["spec"]["containers"][0]["env"]:
+                    if variable["name"].text == advertiser.variable:
+                        yield pool, variable["value"].text
 
 
 def compare_pools(old: Side, new: Side) -> tuple[list[Entry], list[Effect]]:
     if old.node_files is None or new.node_files is None:
         return [], []
     was, now = _pools(old), _pools(new)
-    gone = [pool for name, pool in was.items() if name not in now and pool.marks]
+    gone = [pool for name, pool in was.items() if name not in now and pool.traits]
     come = [pool for name, pool in now.items() if name not in was]
     renamed = _renamed(gone, come)
     effects: list[Effect] = []
@@ -77,13 +84,13 @@ def compare_pools(old: Side, new: Side) -> tuple[list[Entry], list[Effect]]:
     taken = {pool.name for pair in renamed for pool in pair}
     gone, come = ([pool for pool in each if pool.name not in taken] for each in (gone, come))
     for pool in gone:
-        effects += _left_behind(pool, [each for each in come if each.marks], len(gone) == 1)
+        effects += _left_behind(pool, [each for each in come if each.traits], len(gone) == 1)
     # A pool shows only through its files, so one that gets its first or loses its last may have nodes.
     nothing = _Pool("", {}, Kubelet({}, {}), None)
     for pool in come:
-        effects += _file_effects(nothing, pool) if pool.marks else _joined_nodes(nothing, pool)
+        effects += _file_effects(nothing, pool) if pool.traits else _joined_nodes(nothing, pool)
     for name, pool in was.items():
-        if name not in now and not pool.marks:
+        if name not in now and not pool.traits:
             effects += _joined_nodes(pool, nothing._replace(name=name))
     return _file_entries(was, now), _told_once(effects)
 
@@ -148,15 +155,15 @@ def _joined_nodes(old: _Pool, new: _Pool) -> Iterator[Effect]:
     elif _kubelet_lines(old) != _kubelet_lines(new):
         message = "put the new files on each of its nodes, and restart the kubelet there"
         yield Effect("kubelet-restart", new.subject, message, (_RESTART,))
-    if old.marks and new.marks:
-        yield from _mark_effects(old.name, old.marks, new, new.marks)
+    if old.traits and new.traits:
+        yield from _trait_effects(old.name, old.traits, new, new.traits)
 
 
 def _file_effects(old: _Pool, new: _Pool) -> Iterator[Effect]:
     for path in sorted(old.files | new.files):
         before, after = old.files.get(path), new.files.get(path)
         # The kubelet's effect tells of our own files, but copying the new ones removes none.
-        if before != after and (path not in OUR_FILES or after is None):
+        if before != after and (path not in new.ours or after is None):
             yield Effect("node-file", [_file(new, path)], _FOR_A_FILE[action(before, after)])
 
 
@@ -185,10 +192,10 @@ def _without_checkpoints(pool: _Pool, stale: dict[str, list[str]]) -> Effect:
     return Effect("kubelet-state", pool.subject, message, (command,))
 
 
-def _mark_effects(name: str, old: NodeTraits, pool: _Pool, new: NodeTraits) -> Iterator[Effect]:
+def _trait_effects(name: str, old: NodeTraits, pool: _Pool, new: NodeTraits) -> Iterator[Effect]:
     # The name may be a fake pool's by now, or may have been one whose Nodes were never deleted.
     selector = f"{POOL_LABEL}={name},!{FAKE_LABEL}"
-    for outcome in mark_outcomes(old, new):
+    for outcome in trait_outcomes(old, new):
         command = shlex.join(["kubectl", outcome.verb, "nodes", "-l", selector, *outcome.arguments])
         if outcome.verb == "patch":  # it takes no selector
             nodes = shlex.join(["kubectl", "get", "nodes", "-l", selector, "-o", "name"])

@@ -1,13 +1,17 @@
-"""The options of kube-proxy and the descheduler."""
+"""The programs that kubeadm installs, and the settings of kube-proxy and the descheduler."""
 
 from typing import Any
 
 from gen.importing import defaults
 from gen.importing.cluster import Release, advertised_address
 from gen.importing.ledger import Ledger
+from gen.importing.options import option_path
 from gen.importing.pruning import Pruner
 from gen.importing.reading import Documents, text_of
 from gen.schema.catalog import catalog_for, document_schema
+
+# What kubeadm calls its addons, in its phases.
+PROXY, DNS = "kube-proxy", "coredns"
 
 
 def installed(documents: Documents, ledger: Ledger) -> list[str]:
@@ -19,8 +23,8 @@ def installed(documents: Documents, ledger: Ledger) -> list[str]:
     ]
     names = []
     for name, section, kind in (
-        ("kube-proxy", "proxy", "KubeProxyConfiguration"),
-        ("coredns", "dns", "Corefile"),
+        (PROXY, "proxy", "KubeProxyConfiguration"),
+        (DNS, "dns", "Corefile"),
     ):
         disabled = text_of(documents.cluster[section]["disabled"], ledger) == "true"
         if disabled or {"addon", "addon/all", f"addon/{name}"} & set(skipped):
@@ -29,7 +33,7 @@ def installed(documents: Documents, ledger: Ledger) -> list[str]:
         elif documents.cluster or documents.init or documents[kind]:
             names.append(name)
     if documents.cluster["dns"]["type"].text == "kube-dns":
-        return [name for name in names if name != "coredns"]
+        return [name for name in names if name != DNS]
     ledger.take(documents.cluster["dns"]["type"])
     return names
 
@@ -46,7 +50,7 @@ def kube_proxy(
     address = advertised_address(documents)
     if address and not document["bindAddress"] and _any_address(address) != derived:
         config["bindAddress"] = _any_address(address)
-    return {"mode": config.pop("mode", None), "config": config}
+    return {"proxy-mode": config.pop("mode", None), "proxy-config": config}
 
 
 def _any_address(like: str) -> str:
@@ -58,10 +62,12 @@ def descheduler(documents: Documents, ledger: Ledger) -> dict[str, Any]:
     if policy["strategies"] or policy["apiVersion"].text.endswith("v1alpha1"):
         ledger.leave_document(policy, "no supported descheduler reads the v1alpha1 format")
         return {
-            "policy": ledger.mark("addons.descheduler.policy", "the policy in the v1alpha2 format", "null")
+            "eviction-policy": ledger.mark(
+                option_path("eviction-policy"), "the policy in the v1alpha2 format", "null"
+            )
         }
     return {
-        "policy": Pruner(document_schema("DeschedulerPolicy", None), ledger).settings(
+        "eviction-policy": Pruner(document_schema("DeschedulerPolicy", None), ledger).settings(
             policy, defaults.DESCHEDULER
         )
     }

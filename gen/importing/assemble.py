@@ -10,6 +10,7 @@ from gen.importing import addons, coredns, defaults
 from gen.importing.cluster import Release, cluster_settings, release_of, waivers
 from gen.importing.kubelet import as_flags, kubelet_defaults, kubelet_options
 from gen.importing.ledger import Ledger
+from gen.importing.options import as_options
 from gen.importing.pools import node_pools
 from gen.importing.pruning import HEADER
 from gen.importing.reading import Documents
@@ -56,29 +57,29 @@ def import_config(files: Sequence[str], kubernetes_version: str | None = None) -
 
 def _config(documents: Documents, release: Release, ledger: Ledger) -> dict[str, Any]:
     installed = addons.installed(documents, ledger)
-    cluster = cluster_settings(documents, release, "kube-proxy" in installed, ledger)
+    cluster = cluster_settings(documents, release, addons.PROXY in installed, ledger)
     networking = cluster["networking"]
-    options: dict[str, dict[str, Any]] = {}
-    if "kube-proxy" in installed:
-        options["kube-proxy"] = _stated(addons.kube_proxy(documents, release, networking, ledger))
-    if "coredns" in installed:
+    found: dict[str, Any] = {}
+    if addons.PROXY in installed:
+        found |= addons.kube_proxy(documents, release, networking, ledger)
+    if addons.DNS in installed:
         image, cluster["imageMirrors"] = coredns.coredns_image(
             documents, release, cluster["imageRepository"], ledger
         )
         domain = networking.get("dnsDomain", defaults.DNS_DOMAIN)
-        options["coredns"] = _stated({"image": image} | coredns.corefile_options(documents, domain, ledger))
+        dns = {"image": image} | coredns.corefile_options(documents, domain, ledger)
+        found |= {f"dns-{part}": value for part, value in dns.items()}
     if documents["DeschedulerPolicy"]:
-        options["descheduler"] = addons.descheduler(documents, ledger)
+        found |= addons.descheduler(documents, ledger)
 
     filled_in = kubelet_defaults(release, networking)
-    if kubelet := _stated(kubelet_options(documents, release, filled_in, ledger)):
-        options["kubelet"] = kubelet
+    kubelet = _stated(kubelet_options(documents, release, filled_in, ledger))
     in_effect = {
         name: value
-        for _, name, value in as_flags(Field(filled_in | kubelet.get("config", {})), release)
+        for _, name, value in as_flags(Field(filled_in | kubelet.get("kubelet-config", {})), release)
         if value
     }
-    in_effect |= kubelet.get("extraArgs", {}) | {"cloud-provider": "external"}
+    in_effect |= kubelet.get("kubelet-flags", {}) | {"cloud-provider": "external"}
     pools = node_pools(documents, release, in_effect, bool(kubelet or cluster["cloudProvider"]), ledger)
     return _stated(
         {
@@ -86,7 +87,7 @@ def _config(documents: Documents, release: Release, ledger: Ledger) -> dict[str,
             "owner": _OWNER,
             "cluster": _stated(cluster),
             "nodePools": pools,
-            "addons": options,
+            "addons": as_options(found | kubelet),
             "checks": waivers(networking, ledger),
         }
     )

@@ -1,4 +1,4 @@
-"""A KubeletConfiguration as the kubelet addon's options: as it is, or before 1.30 as flags."""
+"""A KubeletConfiguration for all pools: as it is, or before 1.30 as flags."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -32,7 +32,7 @@ def kubelet_options(
         document, filled_in
     )
     if release.reads_drop_ins:
-        return {"config": config}
+        return {"kubelet-config": config}
     flags = {}
     for field, name, value in as_flags(Field(config), release):
         if name:
@@ -41,7 +41,7 @@ def kubelet_options(
             ledger.leave(
                 document.at(*field.path.split(".")), "no flag for it, and no drop-in before Kubernetes 1.30"
             )
-    return {"extraArgs": flags}
+    return {"kubelet-flags": flags}
 
 
 def as_flags(config: Field, release: Release) -> Iterator[tuple[Field, str, str]]:

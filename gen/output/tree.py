@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from gen.addons.declarations import built_in_declarations
 from gen.diagnostics import Diagnostic, InputError, quote, refusal
 from gen.diagnostics.rules import INVALID_NAME, fatal
 from gen.files.text import Budget, file_name, read_source, typed_text
@@ -198,7 +199,8 @@ def _plan_files(
 def _strays(folder: Path, owned: Index) -> Iterator[str]:
     """Our files that the index lost, as in a merge. A user's copy of one has another name."""
     marks = {path: f"{HEADER}: {path.stem}. " for path in folder.glob("manifests/*.yaml")}
-    marks |= dict.fromkeys(folder.glob("nodes/*/etc/**/20-genmanifests.conf"), HEADER)
+    for file in sorted({Path(path).name for path in built_in_declarations().kubelet_files}):
+        marks |= dict.fromkeys(folder.glob(f"nodes/*/etc/**/{file}"), HEADER)
     for path, mark in marks.items():
         relative = path.relative_to(folder)
         name = typed_text(relative.as_posix())

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from gen.config import Config, Pool
 from gen.kube import taints
 from gen.kube.manifest import POOL_LABEL, Manifest
+from gen.kube.proxy import is_kube_proxy
 from gen.kube.selectors import Requirement, requirements_of
 from gen.kube.taints import Taint
 from gen.kube.workloads import REQUIRED_NODE_TERMS
@@ -144,8 +145,7 @@ class Row:
     ) -> None:
         self.workload = workload
         self.pod_spec = pod_spec
-        labels = workload.field["metadata"]["labels"]
-        self.is_kube_proxy = workload.kind == "DaemonSet" and labels["k8s-app"].text == "kube-proxy"
+        self.is_kube_proxy = is_kube_proxy(workload)
         self._pools = pools
         self._fits = [(nodes.pool, place(workload, pod_spec, nodes).fit) for nodes in candidates]
 

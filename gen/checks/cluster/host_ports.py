@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from gen.diagnostics import Diagnostic, listed
 from gen.diagnostics.rules import error
 from gen.kube.manifest import Manifest
+from gen.kube.proxy import PROXY_PORTS
 from gen.kube.workloads import containers
 from gen.scheduling.placement import Fit, Row
 from gen.values.field import Field
@@ -17,7 +18,7 @@ HOST_PORT_COLLISION = error(
 
 # Ports that no pod declares.
 _KUBELET_PORTS = {10248: "the kubelet", 10250: "the kubelet"}
-_PROXY_PORTS = {10249: "kube-proxy", 10256: "kube-proxy"}
+_PROXY_PORTS = dict.fromkeys(PROXY_PORTS, "kube-proxy")
 _CONTROL_PLANE_PORTS = {
     2379: "etcd",
     2380: "etcd",

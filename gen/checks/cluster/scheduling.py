@@ -31,21 +31,21 @@ RESOURCE_NOT_OFFERED = warning(
 
 
 def check_placement(config: Config, rows: Sequence[Row]) -> Iterator[Diagnostic]:
-    yield from _check_kube_proxy(rows)
+    yield from _check_kube_proxy(config, rows)
     yield from _check_fit(config, rows)
     yield from _check_resources(config, rows)
     yield from check_host_ports(rows)
 
 
-def _check_kube_proxy(rows: Sequence[Row]) -> Iterator[Diagnostic]:
+def _check_kube_proxy(config: Config, rows: Sequence[Row]) -> Iterator[Diagnostic]:
     proxies = [row for row in rows if row.is_kube_proxy]
     for of_pool in zip(*(row.verdicts() for row in proxies), strict=True):
         pool, verdicts = of_pool[0][0].pool, [verdict for _, verdict in of_pool]
         if not pool.fake and all(verdict.fit in (Fit.NO, Fit.LATER) for verdict in verdicts):
-            yield _without_proxy(pool, proxies[0], verdicts[0])
+            yield _without_proxy(config, pool, proxies[0], verdicts[0])
 
 
-def _without_proxy(pool: Pool, proxy: Row, verdict: Verdict) -> Diagnostic:
+def _without_proxy(config: Config, pool: Pool, proxy: Row, verdict: Verdict) -> Diagnostic:
     if verdict.taint is None:
         message = f"the pool {pool.name} would get no kube-proxy: it does not match the {verdict.reason}"
         asked = (
@@ -58,7 +58,9 @@ def _without_proxy(pool: Pool, proxy: Row, verdict: Verdict) -> Diagnostic:
         )
     nodes = f"new nodes of the pool {pool.name}" if verdict.fit is Fit.LATER else f"the pool {pool.name}"
     message = f"{nodes} would get no kube-proxy: it does not tolerate the taint {verdict.taint}"
-    hint = f"add {{key: {verdict.taint.key}, operator: Exists}} to its tolerations, or set tolerateAll: true"
+    hint = f"add {{key: {verdict.taint.key}, operator: Exists}} to its tolerations"
+    if option := config.declarations.tolerates_all_with.get(proxy.workload.addon):
+        hint += f", or set {option}: true"
     if verdict.taint in pool.own_taints:
         taint = pool.field["taints"][pool.own_taints.index(verdict.taint)]
         return taint.report(

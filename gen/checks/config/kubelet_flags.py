@@ -41,7 +41,7 @@ def check_kubelet_flags(config: Config) -> Iterator[Diagnostic]:
     for pool in config.pools:
         for flag in pool.kubelet_flags:
             own = flag in flags(pool.field["kubelet"]["extraArgs"].value)
-            holder = pool.field["kubelet"] if own else config.field["addons"]["kubelet"]
+            holder = pool.field["kubelet"] if own else config.for_all_kubelets
             found += _check_flag(Field(flag, holder, "extraArgs"), pool, config)
     # A flag for all pools would be reported once for each.
     yield from {(each.path, each.message): each for each in found}.values()
@@ -126,7 +126,7 @@ def _labels(flag: Field, labels: dict[str, str], pool: Pool) -> Iterator[Diagnos
 def _overrides(flag: Field, text: str, pool: Pool, config: Config) -> Iterator[Diagnostic]:
     name = flag_name(flag.text)
     if name == "config-dir" and text.rstrip("/") != "/etc/kubernetes/kubelet.conf.d":
-        if pool.field["kubelet"]["config"] or config.field["addons"]["kubelet"]["config"]:
+        if pool.field["kubelet"]["config"] or config.for_all_kubelets["config"]:
             message = f"the kubelets of the pool {pool.name} would not read their config"
             yield flag.report(OVERRIDING_FLAG, message, "remove the flag, or the kubelet's config")
     elif name == "cloud-provider" and text not in ("", "external") and config.version.since("1.31"):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from gen.addons.declarations import Declarations
 from gen.diagnostics import listed
 from gen.diff.canonical import Quantity
 from gen.diff.commands import withdrawal
@@ -18,7 +19,6 @@ from gen.values.field import Field
 
 _ROLE_TAINTS = (CONTROL_PLANE.key, MASTER.key)
 _EVERY_NODE_HAS = ("kubernetes.io/arch", "kubernetes.io/hostname", "kubernetes.io/os")
-_ADVERTISED = "genmanifests/extended-resources"  # the annotation in which our DaemonSet names what it wrote
 _NOT_PICKED_UP = "a kubelet sets {} only when its node first joins"
 
 
@@ -36,7 +36,7 @@ class NodeTraits(NamedTuple):
         }
 
 
-def declared_marks(kubelet: Kubelet, advertised: str | None) -> NodeTraits:
+def declared_traits(kubelet: Kubelet, advertised: str | None) -> NodeTraits:
     taints = _taints(Field(kubelet.config)["registerWithTaints"])
     if (given := kubelet.last("register-with-taints")) is not None:
         items = (item.partition(":") for item in given.split(",") if item)
@@ -55,7 +55,7 @@ def _taints(items: Field) -> list[Taint]:
 
 
 def compare_node(
-    node: Manifest, pool: NodeTraits | None, live_is_old: bool
+    node: Manifest, pool: NodeTraits | None, declarations: Declarations, live_is_old: bool
 ) -> tuple[list[Change], list[Outcome]]:
     """A live Node against its pool. What the pool does not name may be anyone's, so it is no difference."""
     field = Field(node.body)
@@ -65,7 +65,8 @@ def compare_node(
         {name: Quantity(amount) for name, amount in field["status"]["capacity"].mapping.items()},
     )
     wanted = pool or NodeTraits({}, {}, {})
-    written = field["metadata"]["annotations"][_ADVERTISED].text.split() if pool else []
+    records = (field["metadata"]["annotations"][each.annotation] for each in declarations.advertisers)
+    written = [name for record in records for name in record.text.split()] if pool else []
     ours = NodeTraits(
         {key: value for key, value in has.labels.items() if key in wanted.labels or key == POOL_LABEL},
         {slot: taint for slot, taint in has.taints.items() if slot in wanted.taints},
@@ -81,7 +82,7 @@ def compare_node(
             "if it was renamed, compare the old config with the new one"
         )
         return found, [Outcome("pool-removed", message)]
-    return found, [*mark_outcomes(ours, pool), *_not_managed(has, ours)]
+    return found, [*trait_outcomes(ours, pool), *_not_managed(has, ours)]
 
 
 def _not_managed(has: NodeTraits, ours: NodeTraits) -> Iterator[Outcome]:
@@ -105,7 +106,7 @@ def _is_built_in(label: str) -> bool:
     return f".{label.rpartition('/')[0]}".endswith((".kubernetes.io", ".k8s.io"))
 
 
-def mark_outcomes(old: NodeTraits, new: NodeTraits) -> Iterator[Outcome]:
+def trait_outcomes(old: NodeTraits, new: NodeTraits) -> Iterator[Outcome]:
     """Labels come last, since a selector stops matching when the pool's own label changes."""
     message = _NOT_PICKED_UP.format("taints")
     if taints := [str(taint) for slot, taint in new.taints.items() if old.taints.get(slot) != taint]:
