@@ -21,9 +21,9 @@ lint: $(INSTALLED_DEV)
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-# A file's tests stay on one worker, because they share servers.
+# A file's tests stay on one worker, because they share servers. tests/every_rule.py adds --every-rule.
 test: lint
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 2 --dist loadfile --every-rule
 
 # Boots a whole node in namespaces of its own, so it needs root. MINOR=31 picks an older Kubernetes.
 e2e: $(INSTALLED_DEV)

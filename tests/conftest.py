@@ -11,6 +11,8 @@ from hypothesis import settings
 
 from gen.cli import main
 
+pytest_plugins = ["tests.every_rule"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

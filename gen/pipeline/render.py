@@ -8,6 +8,7 @@ from typing import NamedTuple
 from gen.addons.library import Library
 from gen.checks.cluster import check_cluster
 from gen.checks.config import check_config
+from gen.checks.config.node_settings import check_node_settings
 from gen.checks.documents import check_documents
 from gen.checks.objects.dispatch import check_objects
 from gen.config import Config, load_config
@@ -77,7 +78,7 @@ class Pipeline:
         )
 
         manifests, node_files, reported = self._renderer.render(config, secrets)
-        findings.stage(reported)
+        findings.stage(reported, check_node_settings(config))
 
         manifests = with_namespaces(manifests)
         if config.settings["patches"]:

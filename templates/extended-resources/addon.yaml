@@ -27,13 +27,18 @@ options:
       type: string
       format: duration
 
-outputs:
-  - template: checks.j2
-  - template: manifests.yaml.j2
+derived:
+  version: cluster.kubernetesVersion
+  interval: options.interval | seconds | round | int
+  # Before 1.17 only kube-system may use that class.
+  mayBeCritical: version is since("1.17") or options.namespace == "kube-system"
+  priorityClassName: options.priorityClassName or ("system-node-critical" if mayBeCritical else none)
 
-rules:
-  overlapping-pools:
-    severity: warning
-    description: >-
-      One node could match the nodeSelector of two pools. Their DaemonSets would then withdraw each
-      other's resources from it in turn.
+checks:
+  - when: options.interval | seconds < 1
+    at: options.interval
+    rule: out-of-range
+    message: it must be at least 1s
+
+outputs:
+  - template: manifests.yaml.j2

@@ -31,6 +31,44 @@ options:
       x-default: none
       $ref: "#/$defs/KubeProxyConfiguration"
 
+derived:
+  version: cluster.kubernetesVersion
+  image: options.image or cluster.imageRepository.rstrip("/") ~ "/kube-proxy:" ~ version.replace("+", "_")
+  pinned: options.image and options.image | image_version
+  server: cluster.controlPlaneEndpoint | endpoint(6443) if cluster.controlPlaneEndpoint else ""
+  own: options.config or {}
+  mode: options.mode or own.get("mode") or none
+  dualStack: cluster.networking.podSubnets | length > 1
+  ipv6First: (cluster.networking.podSubnets or cluster.networking.serviceSubnets)[0] is ipv6
+  gatesNftables: mode == "nftables" and version is since("1.29") and version is before("1.31")
+  gatesDualStack: dualStack and version is before("1.21")
+  configuration: load("config.yaml.j2") | merge(options.config)
+
+checks:
+  - when: not server
+    rule: required-field
+    message: kube-proxy needs cluster.controlPlaneEndpoint
+    hint: it cannot reach the API server through the Service that it has yet to implement
+  - when: own.get("mode") and own.mode != mode
+    at: options.config.mode
+    rule: conflicting-fields
+    message: "this differs from mode: {{ mode }}"
+    hint: keep one of the two
+  - when: dualStack and version is before("1.18") and mode in (none, "iptables") and not own.get("clusterCIDR")
+    rule: needs-version
+    message: the iptables mode is dual-stack only from Kubernetes 1.18
+    hint: "set mode: ipvs"
+  - when: mode == "nftables" and pinned and pinned is since("1.0") and pinned is before("1.29")
+    at: options.image
+    rule: needs-version
+    message: kube-proxy {{ pinned }} has no nftables mode
+
+# kube-proxy reads these, but they would make it something other than this addon's proxy.
+reservedFlags:
+  - matching: config|cleanup|init-only|version|write-config-to|windows-(service|priorityclass)
+    rule: ignored-setting
+    message: with --{{ name }}, kube-proxy would not serve with the addon's configuration
+    hint: leave it out; settings go under config
+
 outputs:
-  - template: checks.j2
   - template: manifests.yaml.j2

@@ -22,15 +22,18 @@ options:
       x-default: none
       $ref: "#/$defs/KubeletConfiguration"
 
+derived:
+  header: {apiVersion: kubelet.config.k8s.io/v1beta1, kind: KubeletConfiguration}
+
+derivedForPools:
+  resourcesByFlag: pool.extendedResources and pool.extendedResourcesVia != "status"
+  kubeletConfig: options.config | merge(pool.kubelet and pool.kubelet.config)
+  hasConfig: options.config or (pool.kubelet and pool.kubelet.config)
+  ownFlags: (pool.kubelet and pool.kubelet.extraArgs) | flags
+  ownFlagNames: pool.ownFlags | map("flag_name")
+
 outputs:
   - template: drop-in.conf.j2
     nodeFile: /etc/systemd/system/kubelet.service.d/20-genmanifests.conf
   - template: config.conf.j2
     nodeFile: /etc/kubernetes/kubelet.conf.d/20-genmanifests.conf
-
-rules:
-  patched-kubelet:
-    severity: warning
-    description: >-
-      A pool has extended resources and does not say how they reach its nodes. They are then passed with
-      --extended-resources, which only a patched kubelet has: a stock one refuses to start.

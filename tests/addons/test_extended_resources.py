@@ -49,3 +49,8 @@ def test_selectors_that_one_node_could_both_match_are_reported(gm):
 
 def test_a_selector_without_status_is_refused(gm):
     assert gm.finding("nodePools: {a: {nodeSelector: {rack: r1}}}")["rule"] == "ignored-setting"
+
+
+def test_an_interval_under_a_second_is_refused(gm):
+    found = gm.finding(POOL + "\naddons: {extended-resources: {interval: 900ms}}")
+    assert (found["rule"], found["typed"]) == ("out-of-range", "900ms}}")

@@ -110,3 +110,35 @@ def test_dual_stack_needs_ipvs_before_1_18(gm):
     assert gm.finding(text % "", version="v1.17.5")["rule"] == "needs-version"
     assert gm.findings(text % "mode: ipvs", version="v1.17.5") == []
     assert gm.findings(text % "", version="v1.18.8") == []
+
+
+@pytest.mark.parametrize(
+    ("options", "rule", "typed"),
+    [
+        ("mode: ipvs, config: {mode: iptables}", "conflicting-fields", "iptables"),
+        ("mode: nftables, image: a.io/kube-proxy:v1.28.4", "needs-version", "a.io/"),
+        ("extraArgs: [--config=/other]", "ignored-setting", "--config"),
+        ("extraArgs: [--cleanup=true]", "ignored-setting", "--cleanup"),
+        ("extraArgs: [--ipvs-scheduler=lc]", "ignored-setting", "--ipvs"),
+        ("image: a.io/fork:1, extraArgs: [--nothing=1]", "ignored-setting", "--nothing"),
+    ],
+)
+def test_options_that_would_not_work_are_refused_where_they_were_typed(gm, options, rule, typed):
+    found = gm.finding(f"addons: {{kube-proxy: {{{options}}}}}")
+    assert found["rule"] == rule
+    assert found["typed"].startswith(typed)
+
+
+@pytest.mark.parametrize(
+    ("command", "hints"),
+    [
+        ("kube-proxy, --config, /c, --cluster-cidr=10.0.0.0/8", ["set clusterCIDR in that file instead"]),
+        ("kube-proxy, --cluster-cidr=10.0.0.0/8", []),
+        ("kube-proxy, --config=/c, -v=2, --init-only", []),
+        ("/go-runner, --redirect-stderr=true, kube-proxy, --config=/c", []),
+    ],
+)
+def test_flags_in_a_manifest_are_ignored_only_beside_a_configuration_file(gm, command, hints):
+    container = f"{{name: a, image: registry.k8s.io/kube-proxy:v1.34.3, command: [{command}]}}"
+    text = f"apiVersion: v1\nkind: Pod\nmetadata: {{name: a}}\nspec: {{containers: [{container}]}}"
+    assert [found["hint"] for found in gm.diagnostics("validate", gm.write("pod.yaml", text))] == hints

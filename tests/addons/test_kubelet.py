@@ -79,3 +79,15 @@ def test_a_label_that_stops_the_kubelet_is_refused_on_a_real_pool_only(gm):
     pool = "nodePools: {a: {fake: %s, labels: {node-role.kubernetes.io/worker: '', node.kubernetes.io/x: y}}}"
     assert gm.finding(pool % "false")["rule"] == "restricted-label"
     assert gm.findings(pool % "true") == []
+
+
+def test_taints_in_the_configuration_would_be_replaced_by_the_pool_s(gm):
+    shared = "addons: {kubelet: {config: {registerWithTaints: [{key: a, effect: NoSchedule}]}}}\n"
+    found = gm.finding(shared + "nodePools: {a: {taints: ['b:NoSchedule']}}")
+    assert (found["rule"], found["path"]) == ("ignored-setting", "addons.kubelet.config.registerWithTaints")
+    assert gm.findings(shared + "nodePools: {a: }") == []
+
+
+def test_without_the_addon_no_flag_is_passed_to_warn_of(gm):
+    text = "nodePools: {a: {extendedResources: {a.io/b: 1}}}\naddons: {kubelet: {enabled: false}}"
+    assert "patched-kubelet" not in [found["rule"] for found in gm.findings(text)]

@@ -10,7 +10,9 @@ from gen.kube.manifest import Manifest
 from gen.kube.versions import Version
 
 # The module whose `check` judges each program. It is imported when one is met.
-PROGRAMS: dict[str, str] = {}
+PROGRAMS: dict[str, str] = {
+    "kube-proxy": "kube_proxy",
+}
 
 
 def check_programs(

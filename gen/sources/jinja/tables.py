@@ -79,6 +79,7 @@ class Program:
     def _reserved_flags(self, table: Field) -> None:
         self._tag(table, "for flag in options.get('extraArgs') | flags")
         self._tag(table, "set name = flag | flag_name")
+        self._tag(table, "set option = none")
         for index, row in enumerate(table):
             self._tag(row["flags"], f"set _flags{index} = {self._value(row['flags'])} or {{}}")
         for index, row in enumerate(table):

@@ -27,6 +27,7 @@ def pool_variable(pool: Pool) -> dict[str, Any]:
         nodeLabels=pool.labels,
         roleLabels=pool.role_labels,
         nodeTaints=[_taint(taint) for taint in pool.taints],
+        taintTexts=[derived(str(taint), taint.key) for taint in pool.taints],
         nodes=[{"name": name, "zone": zone} for name, zone in pool.fake_nodes()] if pool.fake else [],
     )
 
