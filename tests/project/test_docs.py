@@ -41,12 +41,12 @@ def code_words(page):
 
 
 def configs():
-    """A yaml block is a config if it has one of a config's own keys at its top."""
+    """A yaml block is a config if it has one of a config's own keys at its top. An addon has `checks` too."""
     keys = "|".join(own_schema("config")["properties"].keys() - {"apiVersion"})
     for page in PAGES:
         texts = (text for language, text in blocks(page) if language == "yaml")
         for number, text in enumerate(texts, 1):
-            if re.search(f"^({keys}):", text, re.MULTILINE):
+            if re.search(f"^({keys}):", text, re.MULTILINE) and not text.startswith("# addon.yaml"):
                 yield pytest.param(text, id=f"{page}-{number}")
 
 
@@ -128,7 +128,7 @@ def test_all_that_an_addon_can_use_is_named_in_the_guide():
         if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "functions"
     )
     names = {*functions, *FILTERS, *TESTS, *FORMATS, *own_schema("addon")["properties"]}
-    assert names - code_words("docs/writing-an-addon.md") == set()
+    assert names - code_words("docs/writing-an-addon.md") - code_words("docs/addon-tables.md") == set()
 
 
 def test_the_python_api_is_named_on_its_page():
