@@ -139,9 +139,57 @@ def test_a_single_node_gets_a_warning(gm):
         ("outOfTreePlugins: [Mine]", "required-field", "outOfTreePlugins"),
         ("extraArgs: [--leader-elect]", "conflicting-fields", "--leader-elect"),
         ("extraArgs: [--dryrun]", "descheduler-flag", "--dryrun"),
+        ("extraArgs: [--log-json-split-stream], image: mine", "descheduler-flag", "--log-json"),
+        ("extraArgs: [--dry-run]", "conflicting-fields", "--dry-run"),
+        ("extraArgs: [--v=2], logging: {verbosity: 1}", "conflicting-fields", "--v=2"),
+        ("version: v0.28.0", "needs-version", "v0.28.0"),
+        ("image: 'descheduler:v0.30.0'", "descheduler-skew", "'descheduler"),
+        ("version: v0.35.1, secureServing: {curvePreferences: [23]}", "needs-version", "curvePreferences"),
+        ("kind: Job, replicas: 1", "conflicting-fields", "1"),
+        ("dryRun: true, leaderElection: {enabled: true}", "ignored-setting", "enabled"),
+        ("replicas: 2, leaderElection: {renewDeadline: 200s}", "out-of-range", "200s"),
+        ("replicas: 2, leaderElection: {renewDeadline: 20s}", "out-of-range", "20s"),
+        ("secureServing: {port: 0, tlsSecret: mine}", "ignored-setting", "mine"),
+        ("secureServing: {certDir: /certs, tlsSecret: mine}", "ignored-setting", "/certs"),
+        ("http2: {enabled: true, disableServing: true}", "conflicting-fields", "disableServing"),
+        ("http2: {maxStreamsPerConnection: 9}", "ignored-setting", "9"),
+        ("logging: {format: json, vmodule: {a: 1}}", "conflicting-fields", "vmodule"),
+        ("logging: {flushFrequency: 0s}", "out-of-range", "0s"),
         ("policyFile: missing.yaml", "unreadable-file", "missing.yaml"),
     ],
 )
 def test_bad_options_are_reported_where_they_were_typed(gm, options, rule, typed):
     found = gm.finding(addon(options))
     assert (found["rule"], found["typed"][: len(typed)]) == (rule, typed)
+
+
+def test_an_old_release_has_no_switch_for_http2(gm):
+    found = gm.finding(addon("http2: {disableServing: true}"), version="v1.30.0")
+    assert (found["rule"], found["typed"][:14]) == ("needs-version", "disableServing")
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "rule", "typed"),
+    [
+        ("profiles: []", "policy: {}", "conflicting-fields", "policy.yaml"),
+        ("- profiles", "", "invalid-value", "policy.yaml"),
+        ("kind: ConfigMap", "", "invalid-value", "ConfigMap"),
+        ("apiVersion: descheduler/v1alpha1", "", "invalid-value", "descheduler/v1alpha1"),
+    ],
+)
+def test_a_policy_file_holds_the_one_policy(gm, text, options, rule, typed):
+    gm.write("policy.yaml", text)
+    found = gm.finding(addon(f"policyFile: policy.yaml, {options}"))
+    assert (found["rule"], found["typed"][: len(typed)]) == (rule, typed)
+
+
+def test_an_image_of_one_s_own_may_have_other_flags(gm):
+    assert (
+        "--mine"
+        in container(gm.objects(addon("image: 'mine/descheduler:v0.34.0', extraArgs: [--mine]")))["args"]
+    )
+
+
+def test_a_mirrored_image_has_upstream_s_flags(gm):
+    mirror = "cluster:\n  imageMirrors: {registry.k8s.io: example.com/k8s}\n"
+    assert gm.finding(mirror + addon("extraArgs: [--mine]"))["rule"] == "descheduler-flag"
