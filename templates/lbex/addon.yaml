@@ -28,7 +28,9 @@ options:
       minimum: 0
       maximum: 2147483647
     hostNetwork:
-      description: Listens on the node's addresses, one pod to a node. Without it, LBEX can be reached only on the pod network.
+      description: >-
+        Listens on the node's addresses, one pod to a node. Without it, LBEX can be reached only on the pod
+        network.
       default: true
       type: boolean
     serviceName:
@@ -62,7 +64,9 @@ options:
       title: a URL such as http://127.0.0.1:8001
       pattern: '^https?://[A-Za-z0-9.:\[\]-]+(/[A-Za-z0-9._~%/-]*)?$'
     kubeconfigSecret:
-      description: A Secret whose key kubeconfig is mounted for --kubeconfig. The ServiceAccount then has no rights and no token.
+      description: >-
+        A Secret whose key kubeconfig is mounted for --kubeconfig. The ServiceAccount then has no rights and
+        no token.
       x-default: none
       type: string
       format: dns-subdomain
@@ -139,7 +143,9 @@ options:
           title: an algorithm that LBEX can run
           enum: [round_robin, least_conn]
           x-hints:
-            least_time: only the commercial nginx has it, and this one would stop reloading for all Services; use least_conn
+            least_time: >-
+              only the commercial nginx has it, and this one would stop reloading for all Services; use
+              least_conn
         nodeSet:
           description: "Node upstreams: host is the nodes that run a backend. all takes in NotReady and fake nodes too."
           x-default: host
@@ -157,7 +163,9 @@ options:
           x-default: none
           $ref: "#/$defs/servicePool"
         passthrough:
-          description: Keeps the client's address, so replies must be routed back through LBEX. It gives the pods NET_ADMIN.
+          description: >-
+            Keeps the client's address, so replies must be routed back through LBEX. It gives the pods
+            NET_ADMIN.
           default: false
           type: boolean
         resolver:
@@ -201,23 +209,84 @@ options:
           x-hints:
             SCTP: LBEX would treat it as TCP
 
+releases:
+  program: LBEX
+  features:
+    portAnnotations: {since: 0.1.7}
+    passthrough: {since: 0.1.11}
+
+derived:
+  labels: {app.kubernetes.io/name: lbex}
+  arguments: load("flags.yaml.j2") | flags + options.extraArgs | flags
+  replicas: 1 if options.replicas is none else options.replicas
+  passingThrough: options.services | selectattr("passthrough") | list
+  serviceTypes: {node: NodePort, pod: ClusterIP, cluster-ip: ClusterIP}
+
+# What LBEX would make of the rendered flags and Services is checked in gen/checks/programs/lbex.
+checks:
+  - when: not release.has.portAnnotations
+    at: options.image
+    rule: needs-version
+    message: LBEX {{ release.version }} does not read the annotations that name its ports
+    hint: use 0.1.12
+  - for: service in passingThrough
+    when: release.has.portAnnotations and not release.has.passthrough
+    at: service.passthrough
+    rule: needs-version
+    message: LBEX {{ release.version }} has no passthrough
+    hint: use 0.1.12
+  - when: options.kind == "DaemonSet" and options.replicas is not none
+    at: options.replicas
+    rule: conflicting-fields
+    message: a DaemonSet has no replicas
+    hint: choose its nodes with nodeSelector
+  - when: options.strictAffinity and options.antiAffinity
+    at: options.antiAffinity
+    rule: ignored-setting
+    message: LBEX ignores antiAffinity when strictAffinity is on
+    hint: keep one of the two
+  - when: options.proxy and options.kubeconfigSecret
+    at: options.kubeconfigSecret
+    rule: ignored-setting
+    message: LBEX ignores its kubeconfig when it has a proxy
+    hint: keep one of the two
+  - for:
+      - name, namesakes in options.services | groupby("name")
+      - home, copies in namesakes | groupby("namespace")
+      - service in copies[1:]
+    at: service.name
+    rule: duplicate-entry
+    message: the Service {{ home }}/{{ name }} stands twice
+    hint: list all its ports in one entry
+  - for:
+      - service in options.services
+      - protocol, ports in service.ports | groupby("protocol")
+      - number, copies in ports | groupby("port")
+      - port in copies[1:]
+    at: port.port
+    rule: duplicate-entry
+    message: this Service has the port {{ number }}/{{ protocol }} twice
+    hint: give each its own number
+  - for: [service in options.services, key in service.annotations]
+    when: key is matching("kubernetes[.]io/loadbalancer-class|loadbalancer(-port)?[.]lbex/.*")
+    at: key
+    rule: conflicting-fields
+    message: the addon writes the annotations of LBEX itself
+    hint: use the Service's options, such as upstreamType, or a port's listenPort
+
+reservedFlags:
+  - flags:
+      service-name: serviceName
+      service-pool: servicePool
+      strict-affinity: strictAffinity
+      anti-affinity: antiAffinity
+      health-check: healthCheck
+      health-port: healthPort
+      proxy: proxy
+      kubeconfig: kubeconfigSecret
+      v: verbosity
+    message: --{{ name }} has an option, which the probes and checks follow
+
 outputs:
-  - template: checks.j2
-  - template: service-checks.j2
-  - template: listener-checks.j2
   - template: manifests.yaml.j2
   - template: services.yaml.j2
-
-rules:
-  lbex-fake-upstreams:
-    severity: error
-    description: LBEX would send connections to fake nodes, where nothing answers.
-  lbex-external-address:
-    severity: warning
-    description: A node without an ExternalIP makes nginx refuse the configuration, which stops reloads for all Services.
-  lbex-pending-service:
-    severity: warning
-    description: LBEX writes no status, so a Service of type LoadBalancer stays pending unless another controller takes it.
-  lbex-node-port-taken:
-    severity: warning
-    description: LBEX would listen on a port of the node that Kubernetes uses too.

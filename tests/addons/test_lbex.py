@@ -104,6 +104,24 @@ def test_a_service_that_pool_affinity_hides_is_refused(gm, options, served, pool
         (config("extraArgs: [--require-port=false]"), "ignored-setting", "--require"),
         (config("extraArgs: [--health-port=1]"), "conflicting-fields", "--health"),
         (config().replace("0.1.12", "0.1.6"), "needs-version", "'a/lbex"),
+        (
+            config("", service("passthrough: true")).replace("0.1.12", "0.1.10"),
+            "needs-version",
+            "passthrough",
+        ),
+        (config("extraArgs: [--version]"), "invalid-value", "--version"),
+        (
+            config("", service(port="port: 80}, {name: b, port: 80, listenPort: 1")),
+            "duplicate-entry",
+            "80, l",
+        ),
+        (config("", service(port="nodePort: 30080, port: 30080")), "lbex-node-port-taken", "30080}"),
+        (config("", service("upstreamType: pod, nodeAddressType: internal")), "ignored-setting", "internal"),
+        (
+            config("", service("resolver: 192.0.2.1"), service("resolver: '2001:db8::1'", "port: 81", "b")),
+            "conflicting-fields",
+            "'2001",
+        ),
         (config("serviceName: other", service()), "ignored-setting", "web"),
         (config("", service("namespace: kube-system")), "ignored-setting", "kube-system"),
         (config("", service(), service(port="port: 81")), "duplicate-entry", "web"),
@@ -152,3 +170,9 @@ def test_a_service_that_pool_affinity_hides_is_refused(gm, options, served, pool
 def test_a_trap_is_reported_where_it_was_typed(gm, text, rule, typed):
     found = gm.finding(text)
     assert (found["rule"], found["typed"][: len(typed)]) == (rule, typed)
+
+
+def test_each_copy_of_a_service_is_refused_but_a_namesake_elsewhere_is_not(gm):
+    services = service(), service("namespace: b", "port: 81"), service("", "port: 82")
+    found = gm.finding(config("", *services))
+    assert found["path"] == "addons.lbex.services[2].name"

@@ -13,6 +13,7 @@ from gen.kube.versions import Version
 PROGRAMS: dict[str, str] = {
     "kube-proxy": "kube_proxy",
     "descheduler": "descheduler",
+    "lbex": "lbex",
 }
 
 
