@@ -25,7 +25,7 @@ def check(program: Program) -> Iterator[Diagnostic]:
         is_served = settings.are_known and not passed_over and (is_own or not settings.may_be_remote)
         if is_own or is_served:
             meant.append(service)
-        if is_served and not service.is_in_kube_system:
+        if is_served and (is_own or not service.is_in_kube_system):
             served.append(service)
 
     has_fake_nodes = bool(program.config and any(pool.fake and pool.count for pool in program.config.pools))
