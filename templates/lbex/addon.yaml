@@ -23,7 +23,7 @@ options:
       enum: [Deployment, DaemonSet]
     replicas:
       description: How many pods a Deployment has. They are independent of each other.
-      x-default: "1"
+      x-default: &replicas "1"
       type: integer
       minimum: 0
       maximum: 2147483647
@@ -218,7 +218,8 @@ releases:
 derived:
   labels: {app.kubernetes.io/name: lbex}
   arguments: load("flags.yaml.j2") | flags + options.extraArgs | flags
-  replicas: 1 if options.replicas is none else options.replicas
+  defaults: {replicas: *replicas}
+  replicas: defaults.replicas | int if options.replicas is none else options.replicas
   passingThrough: options.services | selectattr("passthrough") | list
   serviceTypes: {node: NodePort, pod: ClusterIP, cluster-ip: ClusterIP}
 

@@ -176,3 +176,8 @@ def test_each_copy_of_a_service_is_refused_but_a_namesake_elsewhere_is_not(gm):
     services = service(), service("namespace: b", "port: 81"), service("", "port: 82")
     found = gm.finding(config("", *services))
     assert found["path"] == "addons.lbex.services[2].name"
+
+
+@pytest.mark.parametrize(("options", "replicas"), [("", 1), ("replicas: 0", 0)])
+def test_a_deployment_has_one_replica_unless_told_otherwise(gm, options, replicas):
+    assert gm.objects(config(options))["Deployment/lbex"]["spec"]["replicas"] == replicas
