@@ -1,23 +1,25 @@
 """CoreDNS's image and Corefile, as options."""
 
-import re
 from typing import Any
 
+from gen.addons.library import Library
+from gen.config import load_config
+from gen.config.layers import API_VERSION
+from gen.diagnostics import Secrets, Source
+from gen.files.text import Budget
 from gen.importing import defaults
 from gen.importing.cluster import Release
 from gen.importing.ledger import Ledger
 from gen.importing.reading import Documents, text_of
 from gen.importing.secrets import corefile_holds_secret
+from gen.kube.corefile import CorefileError, Directive, Token, parse_corefile
 from gen.kube.networks import is_ip
+from gen.sources.render import Renderer
 
 _OFFICIAL = (defaults.REGISTRY, "k8s.gcr.io")
-# The words of each Corefile that kubeadm has written, with one space between them.
-_STOCK_COREFILE = (
-    r"\.:53 \{ errors health (?:\{ lameduck 5s \} )?ready kubernetes DOMAIN in-addr\.arpa ip6\.arpa "
-    r"\{ pods insecure fallthrough in-addr\.arpa ip6\.arpa ttl 30 \} prometheus :9153 "
-    r"forward \. (?P<upstreams>[^{}]+?) (?:\{ max_concurrent 1000 \} )?"
-    r"cache 30 (?:\{ disable success DOMAIN disable denial DOMAIN \} )?loop reload loadbalance \}"
-)
+# The plugins to which kubeadm gave a block only in later releases.
+_ONCE_BARE = ("health", "forward", "cache")
+_STOCK_CONFIG = f"apiVersion: {API_VERSION}\ncluster: {{kubernetesVersion: v1.99.0}}\naddons: {{coredns: }}"
 
 
 def coredns_image(
@@ -38,9 +40,7 @@ def coredns_image(
 
 def corefile_options(documents: Documents, domain: str, ledger: Ledger) -> dict[str, Any]:
     text = documents["Corefile"].text
-    words = " ".join(re.sub("#.*", "", text).split())
-    stock = re.fullmatch(_STOCK_COREFILE.replace("DOMAIN", re.escape(domain)), words)
-    upstreams = stock["upstreams"].split() if stock else []
+    upstreams = _stock_upstreams(text, domain) if text else []
     if not text or upstreams == ["/etc/resolv.conf"]:
         return {}
     if upstreams and all(map(is_ip, upstreams)):
@@ -50,3 +50,45 @@ def corefile_options(documents: Documents, domain: str, ledger: Ledger) -> dict[
         return {"corefile": ledger.mark("addons.coredns.corefile", what, "null")}
     # Spaces at the end of a line would force the whole text into one quoted line.
     return {"corefile": "".join(f"{line.rstrip()}\n" for line in text.strip().split("\n"))}
+
+
+def _stock_upstreams(text: str, domain: str) -> list[str]:
+    """Where a Corefile forwards to, if nothing else tells it from the addon's own."""
+    try:
+        corefile = parse_corefile(text)
+    except CorefileError:
+        return []
+    if len(corefile.servers) != 1 or corefile.imports or corefile.overlooked:
+        return []
+    (given,), (stock,) = (
+        corefile.servers,
+        parse_corefile(_rendered().replace(defaults.DNS_DOMAIN, domain)).servers,
+    )
+    if _texts(given.keys) != _texts(stock.keys) or len(given.directives) != len(stock.directives):
+        return []
+    upstreams = []
+    for one, own in zip(given.directives, stock.directives, strict=True):
+        if one.name.text == "forward":
+            upstreams = _texts(one.arguments[1:])
+            own = own._replace(arguments=own.arguments[:1] + one.arguments[1:])
+        if one.name.text in _ONCE_BARE and not one.block:
+            own = own._replace(block=[])
+        if _outline(one) != _outline(own):
+            return []
+    return upstreams
+
+
+def _rendered() -> str:
+    """The addon's Corefile for the newest release, with no option set."""
+    secrets = Secrets()
+    config = load_config(Source("", _STOCK_CONFIG), Budget.for_config(), Library(), secrets, (), None)
+    manifests = Renderer().render(config, secrets).manifests
+    return next(each.field["data"]["Corefile"].text for each in manifests if each.kind == "ConfigMap")
+
+
+def _texts(words: list[Token]) -> list[str]:
+    return [word.text for word in words]
+
+
+def _outline(directive: Directive) -> list[object]:
+    return [directive.name.text, _texts(directive.arguments), *map(_outline, directive.block)]

@@ -63,27 +63,75 @@ options:
       pattern: '^[A-Za-z0-9_][A-Za-z0-9_-]{0,62}(\.[A-Za-z0-9_][A-Za-z0-9_-]{0,62})*\.?$'
       maxLength: 253
 
-outputs:
-  - template: checks.j2
-  - template: corefile-checks.j2
-  - template: manifests.yaml.j2
+releases:
+  program: CoreDNS
+  # What kubeadm installs.
+  byKubernetes:
+    "1.16": 1.6.2
+    "1.17": 1.6.5
+    "1.18": 1.6.7
+    "1.19": 1.7.0
+    "1.21": v1.8.0
+    "1.22": v1.8.4
+    "1.23": v1.8.6
+    "1.25": v1.9.3
+    "1.27": v1.10.1
+    "1.29": v1.11.1
+    "1.31": v1.11.3
+    "1.33": v1.12.0
+    "1.34": v1.12.1
+    "1.35": v1.13.1
+    "1.36": v1.14.2
+    "1.37": v1.14.6
+  features:
+    maxConcurrent: {since: "1.7.0"}
+    federation: {before: "1.7.0"}  # the only plugin that read Nodes
+    endpointSlices: {since: "1.8.1"}
+    # From here on the binary has a file capability for port 53. Before, only root can use the one that we add.
+    fileCapability: {since: "1.11.0"}
 
-rules:
-  dns-loop:
-    severity: error
-    description: CoreDNS would forward queries to itself. Its loop plugin then stops it.
-  dns-loopback-upstream:
-    severity: warning
-    description: CoreDNS would forward queries to another port of its own pod, where only a sidecar could answer.
-  dns-hides-cluster-domain:
-    severity: error
-    description: A stub domain would take the queries for the names of Services or pods.
-  dns-hides-reverse-zone:
-    severity: warning
-    description: A stub domain would take the reverse lookups of Services' addresses.
-  dns-probe-unanswered:
-    severity: error
-    description: The Corefile does not answer a probe, so CoreDNS would be restarted for ever or never turn Ready.
-  dns-release-mismatch:
-    severity: error
-    description: This release of CoreDNS watches an API that the cluster does not serve, so it would not learn of endpoints.
+derived:
+  repository: cluster.imageRepository.rstrip("/")
+  nested: release.default is since("1.8.0") and repository in ("registry.k8s.io", "k8s.gcr.io")
+  image: options.image or repository ~ ("/coredns/coredns:" if nested else "/coredns:") ~ release.default
+  known_release: release.pinned or not options.image
+  reads_endpoint_slices: release.has.endpointSlices or not known_release
+  non_root: known_release and release.has.fileCapability
+  # kubeadm took this up in 1.32, with the release that 1.31 has too.
+  uncached_domain: release.pinned is since("1.11.3") if release.pinned else cluster.minor >= 32
+  named_probe_ports: cluster.minor >= 34
+  subnets: cluster.networking.serviceSubnets
+  service_ip: subnets[0] | cidr_host(10)
+  zones: load("zones.yaml.j2")
+
+checks:
+  - when: not service_ip
+    at: cluster.networking.serviceSubnet
+    rule: out-of-range
+    message: "{{ subnets[0] }} has no tenth address, which is where kubelets look for DNS"
+    hint: use a subnet of at least 16 addresses
+  - for: ["servers in [options.upstreams or []] + options.stubDomains.values() | list", server in servers]
+    when: not server | endpoint_ip
+    at: server
+    rule: invalid-value
+    message: CoreDNS forwards to addresses, not to names
+    hint: write it like 192.0.2.53 or 192.0.2.53:5353
+  - for: name in ("upstreams", "stubDomains", "hosts")
+    when: options.corefile and options[name]
+    at: options[name]
+    rule: conflicting-fields
+    message: "{{ name }} has no effect, since corefile replaces the whole Corefile"
+    hint: "write it into corefile; {{ name }}: null removes what another layer set"
+
+reservedFlags:
+  - flags: {conf: corefile}
+    message: the addon passes -conf itself
+    hint: put the text in corefile
+  # Another image may be a build with flags of its own.
+  - when: not options.image and name not in ("dns.port", "p", "pidfile", "quiet")
+    rule: invalid-value
+    message: CoreDNS does not serve with the flag --{{ name }}
+    hint: it takes dns.port, pidfile and quiet
+
+outputs:
+  - template: manifests.yaml.j2

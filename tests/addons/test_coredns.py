@@ -118,6 +118,7 @@ def test_no_text_can_become_corefile_syntax(gm, place, text):
         (f"corefile: {json.dumps(WORKING)}, hosts: {{a: 192.0.2.1}}", "conflicting-fields", "hosts"),
         ("image: 'coredns:1.3.1'", "needs-version", "'coredns"),
         ("image: 'coredns:1.8.3'", "dns-release-mismatch", "'coredns"),
+        ("extraArgs: [-cpu=1]", "invalid-value", "-cpu"),
         ("extraArgs: [-conf=/a]", "conflicting-fields", "-conf"),
     ],
 )
@@ -131,6 +132,9 @@ def test_a_mistake_is_reported_where_it_was_typed(gm, options, rule, typed):
     [
         (WORKING + "a {\n", "the { on its line 6 is never closed"),
         (WORKING + "}", "the } on its line 6 closes nothing"),
+        (WORKING + ". {\n}", "another server block is . too"),
+        (WORKING.replace("{$UPSTREAM}", "10.96.0.10"), "CoreDNS's own Service"),
+        (WORKING.replace("ready", "kubernetes k.test\nready") + "test {\n}", "the block for test would take"),
         ("files/Corefile", "no server block"),
         (WORKING.replace("ready", "# ready"), "no ready plugin"),
         (WORKING.replace("health", "health :9090"), "no health plugin on :8080"),
@@ -141,3 +145,35 @@ def test_a_broken_corefile_is_refused(gm, text, words):
     found = gm.finding(config(f"corefile: {json.dumps(text)}"))
     assert words in found["message"]
     assert (found["severity"], found["line"]) == ("error", 5)
+
+
+def test_a_zone_repeated_in_other_case_is_a_warning(gm):
+    text = WORKING + "a {\n log\n}\nA {\n log\n}"
+    found = gm.finding(config(f"corefile: {json.dumps(text)}"))
+    assert (found["rule"], found["severity"]) == ("duplicate-entry", "warning")
+
+
+def test_a_release_that_is_too_new_for_the_cluster_is_refused(gm):
+    found = gm.finding(config("image: 'coredns:1.11.1'"), version="v1.20.0")
+    assert (found["rule"], found["typed"][:8]) == ("dns-release-mismatch", "'coredns")
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        "a {\n forward . 127.0.0.1:54\n}\n.:54 {\n whoami\n}",
+        "a {\n rewrite name suffix .a .b\n forward . 127.0.0.1\n}",
+        "local {\n whoami\n}\ncluster.local {\n kubernetes\n}",
+    ],
+)
+def test_a_detour_that_works_is_accepted(gm, more):
+    assert (
+        corefile(gm.objects(config(f"corefile: {json.dumps(WORKING + more)}"), "--strict")) == WORKING + more
+    )
+
+
+def test_manifests_are_held_to_the_same_rules(gm):
+    objects = gm.objects(config())
+    objects["ConfigMap/coredns"]["data"]["Corefile"] = WORKING.replace("{$UPSTREAM}", "10.96.0.10")
+    outcome = gm("validate", "-", stdin="\n---\n".join(map(json.dumps, objects.values())))
+    assert "dns-loop" in outcome.err

@@ -3,7 +3,7 @@
 import importlib
 from collections.abc import Sequence
 
-from gen.checks.documents.discovery import Found, GroupKind, find_documents
+from gen.checks.documents.discovery import COREFILE, Found, GroupKind, find_documents
 from gen.diagnostics import Diagnostic
 from gen.kube.manifest import Manifest, NodeFile
 from gen.kube.versions import Version
@@ -16,6 +16,7 @@ DOCUMENT_KINDS: dict[GroupKind, str] = {
     ("kubeproxy.config.k8s.io", "KubeProxyConfiguration"): "kube_proxy",
     ("kwok.x-k8s.io", "Stage"): "kwok_config",
 }
+_MODULES = DOCUMENT_KINDS | {COREFILE: "corefile"}
 
 
 def check_documents(
@@ -25,6 +26,6 @@ def check_documents(
     problems: list[Diagnostic] = []
     documents = list(find_documents(manifests, node_files, version, DOCUMENT_KINDS, problems))
     for found in documents:
-        module = importlib.import_module(f"{__name__}.{DOCUMENT_KINDS[found.group_kind]}")
+        module = importlib.import_module(f"{__name__}.{_MODULES[found.group_kind]}")
         problems += module.CHECKS[found.group_kind](found)
     return documents, problems

@@ -16,6 +16,7 @@ from gen.values.field import Document, Field
 from gen.values.origins import Embedded, origin_of
 
 GroupKind = tuple[str, str]
+COREFILE = ("", "Corefile")  # no YAML, so it is known by its key in a ConfigMap, and its field is the text
 
 
 class Found(NamedTuple):
@@ -76,8 +77,12 @@ def find_documents(
         if manifest.group_kind in kinds:
             yield Found(manifest.field, manifest.group_kind, version)
         elif manifest.group_kind == ("", "ConfigMap"):
-            for _, text in manifest.field["data"].items():
-                yield from found_in(text, readers.get(manifest.identity[2:], ()))
+            mounted_by = readers.get(manifest.identity[2:], ())
+            for key, text in manifest.field["data"].items():
+                if key == COREFILE[1] and text.text:
+                    yield Found(text, COREFILE, version, mounted_by)
+                else:
+                    yield from found_in(text, mounted_by)
     for file in node_files:
         yield from found_in(
             Document(file.text, f"{file.path} of the pool {file.pool}", file.cause), pool=file.pool

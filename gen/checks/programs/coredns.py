@@ -1,0 +1,127 @@
+"""CoreDNS in its pod: its release against the cluster, and its Corefile against the probes."""
+
+import posixpath
+from collections.abc import Iterator
+
+from gen.checks.programs.coredns_routes import Served, check_routes
+from gen.checks.programs.discovery import Program
+from gen.diagnostics import Diagnostic
+from gen.diagnostics.rules import NEEDS_VERSION, error
+from gen.kube.corefile import Corefile, CorefileError, Directive, parse_corefile
+from gen.kube.networks import endpoint_ip, is_ip
+from gen.values.field import Field
+
+DNS_PROBE_UNANSWERED = error(
+    "dns-probe-unanswered",
+    "The Corefile does not answer a probe, so CoreDNS would be restarted for ever or never turn Ready.",
+)
+DNS_RELEASE_MISMATCH = error(
+    "dns-release-mismatch",
+    "This release of CoreDNS watches an API that the cluster does not serve, "
+    "so it would not learn of endpoints.",
+)
+
+_PROBED = {"/health": ("health", ":8080"), "/ready": ("ready", ":8181")}  # the plugin, and its default
+
+
+def check(program: Program) -> Iterator[Diagnostic]:
+    pod = program.workload.pod or Field(None)
+    text = _mounted(program, pod["spec"], _flag(program, "conf"))
+    try:
+        corefile = parse_corefile(text.text)
+    except CorefileError:  # reported with the documents
+        return
+    yield from _release(program, corefile)
+    if not text:
+        return
+    on_host_network = bool(pod["spec"]["hostNetwork"])
+    if program.config or not corefile.imports:  # an imported file may hold the plugins
+        yield from _probes(program, corefile, text, on_host_network)
+    config = program.config
+    served = Served(
+        corefile,
+        text,
+        options=config.field["addons"][program.workload.addon] if config else Field(None),
+        dns_port=_flag(program, "dns.port") or _flag(program, "p") or "53",
+        service_ip=_service_ip(program, pod),
+        service_subnet=config.service_subnets[0] if config else "",
+        on_host_network=on_host_network,
+    )
+    yield from check_routes(served)
+
+
+def _flag(program: Program, name: str) -> str:
+    """The last value given, after an equals sign or as the next argument."""
+    words = [each.text for each in (*program.container["command"], *program.container["args"])]
+    value = ""
+    for word, following in zip(words, [*words[1:], ""], strict=False):
+        flag, equals, attached = word.partition("=")
+        if flag in (f"-{name}", f"--{name}"):
+            value = attached if equals else following
+    return value
+
+
+def _mounted(program: Program, pod: Field, path: str) -> Field:
+    """The entry of a ConfigMap that the container sees at `path`."""
+    volumes = {volume["name"].text: volume["configMap"] for volume in pod["volumes"]}
+    for mount in program.container["volumeMounts"] if path.startswith("/") else ():
+        source = volumes.get(mount["name"].text, Field(None))
+        inside = posixpath.relpath(path, posixpath.join("/", mount["mountPath"].text))
+        file = posixpath.normpath(posixpath.join(mount["subPath"].text, inside))
+        keys = {item["path"].text: item["key"].text for item in source["items"]} or {file: file}
+        identity = ("", "ConfigMap", program.workload.identity.namespace, source["name"].text)
+        for manifest in program.manifests if file in keys else ():
+            if manifest.identity == identity and (text := manifest.field["data"][keys[file]]):
+                return text
+    return Field(None)
+
+
+def _service_ip(program: Program, pod: Field) -> str:
+    labels = pod["metadata"]["labels"].mapping.items()
+    for manifest in program.manifests:
+        if manifest.identity[:3] == ("", "Service", program.workload.identity.namespace):
+            selector, address = (manifest.field["spec"][key] for key in ("selector", "clusterIP"))
+            if selector and selector.mapping.items() <= labels and is_ip(address.text):
+                return endpoint_ip(address.text) or ""
+    return ""
+
+
+def _release(program: Program, corefile: Corefile) -> Iterator[Diagnostic]:
+    release, image, minor = program.image.version, program.container["image"], program.kubernetes.minor
+    if release is None:
+        return
+    if (
+        not release.since("1.5.0")
+        and program.container.at("readinessProbe", "httpGet", "path").text == "/ready"
+    ):
+        message = f"CoreDNS {release} has no ready plugin, which the readiness probe needs"
+        yield image.report(NEEDS_VERSION, message, "use 1.5.0 or newer")
+    if not corefile.plugins("kubernetes") and not (program.config and corefile.imports):
+        return
+    if release.since("1.11.0") and minor < 21:
+        message = f"CoreDNS {release} needs discovery.k8s.io/v1, which came with Kubernetes 1.21"
+        yield image.report(DNS_RELEASE_MISMATCH, message, "use a release before 1.11.0")
+    elif release.since("1.8.1") and not release.since("1.8.4") and minor >= 25:
+        message = f"CoreDNS {release} watches discovery.k8s.io/v1beta1, which Kubernetes 1.25 removed"
+        yield image.report(DNS_RELEASE_MISMATCH, message, "use 1.8.4 or newer")
+
+
+def _probes(program: Program, corefile: Corefile, text: Field, any_host: bool) -> Iterator[Diagnostic]:
+    named = {port["name"].text: port["containerPort"].value for port in program.container["ports"]}
+    for probe in ("startupProbe", "livenessProbe", "readinessProbe"):
+        request = program.container[probe]["httpGet"]
+        if request["path"].text not in _PROBED:
+            continue
+        name, default = _PROBED[request["path"].text]
+        port = str(named.get(request["port"].value, request["port"].value))
+        if not any(_listens(plugin, default, port, any_host) for plugin in corefile.plugins(name)):
+            line = name if default == f":{port}" else f"{name} :{port}"
+            message = f"the Corefile has no {name} plugin on :{port}, which a probe needs"
+            yield text.report(DNS_PROBE_UNANSWERED, message, f'add the line "{line}" to a server block')
+
+
+def _listens(plugin: Directive, default: str, port: str, any_host: bool) -> bool:
+    if any(word.is_variable for word in plugin.arguments):
+        return True
+    host, _, own = (plugin.arguments[0].text if plugin.arguments else default).rpartition(":")
+    return own == port and (any_host or host in ("", "0.0.0.0", "[::]"))

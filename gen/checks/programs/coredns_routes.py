@@ -1,0 +1,143 @@
+"""Where a Corefile sends queries: to which server block, and on to which upstream."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from gen.diagnostics import Diagnostic
+from gen.diagnostics.rules import DUPLICATE_ENTRY, error, warning
+from gen.kube.corefile import Corefile, Server, Zone, is_within, parse_zone, zone_name
+from gen.kube.networks import endpoint_ip, parse_endpoint, parse_ip
+from gen.values.field import Field
+
+DNS_LOOP = error("dns-loop", "CoreDNS would forward queries to itself. Its loop plugin then stops it.")
+DNS_LOOPBACK_UPSTREAM = warning(
+    "dns-loopback-upstream",
+    "CoreDNS would forward queries to another port of its own pod, where only a sidecar could answer.",
+)
+DNS_HIDES_CLUSTER_DOMAIN = error(
+    "dns-hides-cluster-domain", "A stub domain would take the queries for the names of Services or pods."
+)
+DNS_HIDES_REVERSE_ZONE = warning(
+    "dns-hides-reverse-zone", "A stub domain would take the reverse lookups of Services' addresses."
+)
+
+
+class Served(NamedTuple):
+    """A Corefile, and the surroundings in which it is served."""
+
+    corefile: Corefile
+    text: Field
+    options: Field  # those that the text was written from, if any
+    dns_port: str
+    service_ip: str
+    service_subnet: str
+    on_host_network: bool
+
+    def zones(self, server: Server) -> list[Zone]:
+        return [parse_zone(key.text, self.dns_port) for key in server.keys if not key.is_variable]
+
+    def typed_zones(self, zone: Zone) -> list[Field]:
+        stubs = self.options["stubDomains"].items()
+        return [servers.as_key for name, servers in stubs if zone_name(name) == zone.name]
+
+    def typed_targets(self, zone: Zone, target: tuple[str, str]) -> list[Field]:
+        stubs = [self.options["stubDomains"][name.key] for name in self.typed_zones(zone)]
+        lists = stubs if zone.name else [self.options["upstreams"]]
+        return [each for servers in lists for each in servers if _target(each.text) == target]
+
+
+def check_routes(served: Served) -> Iterator[Diagnostic]:
+    seen: set[Zone] = set()
+    for server in served.corefile.servers:
+        if server.plugins("bind", "view"):  # it gets only some of its zones' queries
+            continue
+        for zone in served.zones(server):
+            if zone in seen:
+                yield from _repeated(served, zone)
+            elif not server.plugins("kubernetes", "rewrite"):
+                yield from _hidden(served, zone)
+            seen.add(zone)
+            if zone.scheme == "dns" and not server.plugins("rewrite"):  # which asks for another name
+                yield from _forwards(served, server, zone)
+
+
+def _repeated(served: Served, zone: Zone) -> Iterator[Diagnostic]:
+    typed = served.typed_zones(zone)[1:]
+    keys = [key.text for server in served.corefile.servers for key in server.keys]
+    spellings = {key.islower() for key in keys if zone.name and parse_zone(key, served.dns_port) == zone}
+    # Some releases start with a zone that stands twice in different case.
+    rule = DUPLICATE_ENTRY if typed or len(spellings) < 2 else DUPLICATE_ENTRY.as_warning()
+    message = f"another {'stub domain' if typed else 'server block'} is {zone.name or '.'} too"
+    for place in typed or [served.text]:
+        yield place.report(rule, message, "case and a final dot make no difference; keep one of the two")
+
+
+def _cluster_zones(served: Served, zone: Zone) -> Iterator[str]:
+    """The zones of each kubernetes plugin whose block loses queries to `zone`, the longer match."""
+    for server in served.corefile.servers:
+        own = [each.name for each in served.zones(server) if (each.scheme, each.port) == zone[::2]]
+        if any(name != zone.name and is_within(zone.name, name) for name in own):
+            for plugin in server.plugins("kubernetes"):
+                names = [zone_name(word.text) for word in plugin.arguments] or own
+                yield from (name for name in names if name and not _has_own_block(served, name, zone))
+
+
+def _has_own_block(served: Served, name: str, zone: Zone) -> bool:
+    """Whether a block that is longer still wins `name` back."""
+    others = (each for server in served.corefile.servers for each in served.zones(server))
+    return not is_within(zone.name, name) and any(
+        each.name == name for each in others if not served.typed_zones(each)
+    )
+
+
+def _hidden(served: Served, zone: Zone) -> Iterator[Diagnostic]:
+    place = next(iter(served.typed_zones(zone)), served.text)
+    subject = f"the block for {zone.name}" if place is served.text else "this"
+    names = list(_cluster_zones(served, zone))
+    for domain in (name for name in names if not name.endswith(("in-addr.arpa", "ip6.arpa"))):
+        if is_within(domain, zone.name) or any(is_within(zone.name, f"{x}.{domain}") for x in ("svc", "pod")):
+            message = f"{subject} would take queries for the cluster domain {domain} away from Kubernetes"
+            hint = "name a domain that neither holds the cluster's names nor lies among them"
+            yield place.report(DNS_HIDES_CLUSTER_DOMAIN, message, hint)
+            return
+    reverse = parse_ip(served.service_ip).reverse_pointer if served.service_ip else ""
+    if is_within(reverse, zone.name) and any(is_within(reverse, name) for name in names):
+        message = f"{subject} would take the reverse lookups of Services, such as {served.service_ip}"
+        hint = f"name narrower zones that leave out {served.service_subnet or 'the service subnet'}"
+        yield place.report(DNS_HIDES_REVERSE_ZONE, message, hint)
+
+
+def _target(text: str) -> tuple[str, str] | None:
+    """The address and port of a plain DNS server. None for a file, a name or another protocol."""
+    text = text.removeprefix("dns://")
+    try:
+        ip = endpoint_ip(text)
+    except ValueError:
+        return None
+    return (ip, str(parse_endpoint(text)[1] or 53)) if ip else None
+
+
+def _forwards(served: Served, server: Server, zone: Zone) -> Iterator[Diagnostic]:
+    ports = {each.port for other in served.corefile.servers for each in served.zones(other)}
+    words = [word.text for plugin in server.plugins("forward") for word in plugin.arguments[1:]]
+    for ip, port in filter(None, map(_target, words)):
+        own_pod = ip.startswith("127.") or ip in ("::1", "0.0.0.0", "::")
+        if own_pod and port == zone.port and not served.on_host_network:
+            rule, message = DNS_LOOP, f"inside its pod, {ip} is CoreDNS itself, so queries would loop"
+            hint = (
+                "name the servers behind the node's own resolver; "
+                "systemd-resolved lists them in /run/systemd/resolve/resolv.conf"
+            )
+        elif own_pod and port == zone.port:
+            rule, message = DNS_LOOP, f"CoreDNS itself listens on {ip} of its node, so queries would loop"
+            hint = "name a server outside the cluster's DNS"
+        elif own_pod and port not in ports and not served.on_host_network:
+            rule, message = DNS_LOOPBACK_UPSTREAM, f"{ip} is CoreDNS's own pod, not its node"
+            hint = "use an address that pods can reach"
+        elif ip == served.service_ip and port == zone.port == "53":
+            rule, message = DNS_LOOP, f"{ip} is CoreDNS's own Service, so queries would loop"
+            hint = "name a server outside the cluster's DNS"
+        else:
+            continue
+        for place in served.typed_targets(zone, (ip, port)) or [served.text]:
+            yield place.report(rule, message, hint)
