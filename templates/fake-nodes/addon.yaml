@@ -7,7 +7,7 @@ workload: true
 options:
   properties:
     image:
-      x-default: ghcr.io/wzshiming/fake-kubelet/fake-kubelet:v0.8.0, or registry.k8s.io/kwok/kwok:v0.8.0
+      x-default: the controller's own, which genmanifests images prints
     resources:
       default:
         requests: {cpu: 100m, memory: 128Mi}
@@ -31,7 +31,7 @@ options:
       format: ip
     takeOverLabelsSelector:
       description: "fake-kubelet: the nodes to manage. It must select those of every fake pool."
-      x-default: genmanifests/fake=true
+      x-default: &takeOverLabelsSelector genmanifests/fake=true
       type: string
       format: selector
     takeOverAll:
@@ -40,7 +40,7 @@ options:
       type: boolean
     podCustomStatusAnnotationSelector:
       description: "fake-kubelet: the status of pods whose annotations match is left alone."
-      x-default: fake=custom
+      x-default: &podCustomStatusAnnotationSelector fake=custom
       type: string
       format: selector
     nodeTemplate:
@@ -72,7 +72,7 @@ options:
           - {type: boolean, const: false, title: a Stage or false}
     manageNodesWithLabelSelector:
       description: "kwok: the nodes to manage, by label. It must select those of every fake pool."
-      x-default: genmanifests/fake=true, unless nodes are chosen in another way
+      x-default: that of takeOverLabelsSelector, unless nodes are chosen in another way
       type: string
       format: selector
     manageNodesWithAnnotationSelector:
@@ -86,25 +86,25 @@ options:
       type: boolean
     nodeLeaseDurationSeconds:
       description: "kwok: how long a node's Lease lasts. It is renewed four times in that span."
-      x-default: "40"
+      x-default: &nodeLeaseDurationSeconds 40
       type: integer
       format: int32
       minimum: 1
     nodeLeaseParallelism:
       description: "kwok: how many Leases are renewed at once. Raise it for thousands of nodes."
-      x-default: "4"
+      x-default: &nodeLeaseParallelism 4
       $ref: "#/$defs/workers"
     nodePlayStageParallelism:
       description: "kwok: how many nodes' Stages are played at once."
-      x-default: "4"
+      x-default: &nodePlayStageParallelism 4
       $ref: "#/$defs/workers"
     podPlayStageParallelism:
       description: "kwok: how many pods' Stages are played at once."
-      x-default: "4"
+      x-default: &podPlayStageParallelism 4
       $ref: "#/$defs/workers"
     podsOnNodeSyncParallelism:
       description: "kwok, from 0.7: of how many newly adopted nodes the pods are listed at once."
-      x-default: "1"
+      x-default: &podsOnNodeSyncParallelism 1
       $ref: "#/$defs/workers"
     enableProfilingHandler:
       description: "kwok: serves /debug/pprof/ and the other debugging handlers on port 10247, with no login."
@@ -137,15 +137,141 @@ options:
     goTemplate: {type: string, minLength: 1, format: go-template}
     workers: {type: integer, format: int32, minimum: 1}
 
+releases:
+  program: KWOK
+  running: kwokRelease
+  features:
+    builtInStages: {since: "0.4"}
+    syncAndTracing: {since: "0.7"}
+
+derived:
+  controllers:
+    fake-kubelet:
+      image: ghcr.io/wzshiming/fake-kubelet/fake-kubelet:v0.8.0
+      labels: {type: fake-kubelet}
+      annotations: {}
+      taint: {key: fake-kubelet/provider, value: fake, effect: NoSchedule}
+      options: [takeOverLabelsSelector, takeOverAll, podCustomStatusAnnotationSelector, nodeTemplate,
+        nodeInitializationTemplate, nodeHeartbeatTemplate, podStatusTemplate]
+    kwok:
+      image: registry.k8s.io/kwok/kwok:v0.8.0
+      labels: {type: kwok}
+      annotations: {kwok.x-k8s.io/node: fake}
+      taint: {key: kwok.x-k8s.io/node, value: fake, effect: NoSchedule}
+      options: [stages, manageNodesWithLabelSelector, manageNodesWithAnnotationSelector, manageAllNodes,
+        nodeLeaseDurationSeconds, nodeLeaseParallelism, nodePlayStageParallelism, podPlayStageParallelism,
+        podsOnNodeSyncParallelism, enableProfilingHandler, logLevel, tracing]
+  controller: controllers[options.controller]
+  image: options.image or controller.image
+  extraFlags: options.extraArgs | flags
+  # The schema cannot fill these in: an option that is set is refused with the other controller.
+  defaults:
+    takeOverLabelsSelector: *takeOverLabelsSelector
+    podCustomStatusAnnotationSelector: *podCustomStatusAnnotationSelector
+    nodeLeaseDurationSeconds: *nodeLeaseDurationSeconds
+    nodeLeaseParallelism: *nodeLeaseParallelism
+    nodePlayStageParallelism: *nodePlayStageParallelism
+    podPlayStageParallelism: *podPlayStageParallelism
+    podsOnNodeSyncParallelism: *podsOnNodeSyncParallelism
+  settings: defaults | merge(options)
+
+  # fake-kubelet
+  creatingFlags: [node-name, "n", generate-node-name]
+  createsNodes: extraFlags | map("flag_name") | select("in", creatingFlags) | list
+
+  # KWOK
+  isKwok: options.controller == "kwok"
+  kwokRelease: (isKwok and image | image_version) or controllers.kwok.image | image_version
+  chosenOtherwise: options.manageAllNodes or options.manageNodesWithAnnotationSelector
+  labelSelector: >-
+    options.manageNodesWithLabelSelector or ("" if chosenOtherwise else defaults.takeOverLabelsSelector)
+  builtInStages: load("kwok-stages.yaml.j2") if isKwok else {}
+  ownStages: (isKwok and options.stages) or {}
+  namedStages: dict(builtInStages, **ownStages)
+  stages: dict(namedStages | items | selectattr(1))  # false removes one
+  played: {Node: nodes, Pod: pods}
+  steps: (isKwok and load("kwok-steps.yaml.j2")) or []
+  rights: load("kwok-rights.yaml.j2") if isKwok else []
+
+  # Nodes
+  usualCapacity: {cpu: "32", memory: 256Gi, pods: "110"}
+  blankInfo: {bootID: "", containerRuntimeVersion: "", kernelVersion: "", kubeProxyVersion: "", machineID: "",
+    osImage: "", systemUUID: ""}
+  # Before 1.25 kubectl validates by the server's schema, which requires these too.
+  requiredInfo: blankInfo if cluster.kubernetesVersion is before("1.25") else none
+
+derivedForPools:
+  fakeInfo: >-
+    {"architecture": pool.labels.get("kubernetes.io/arch", "amd64"),
+    "operatingSystem": pool.labels.get("kubernetes.io/os", "linux"),
+    "kubeletVersion": cluster.kubernetesVersion} | merge(requiredInfo, pool.nodeInfo)
+  fakeLabels: >-
+    {"kubernetes.io/arch": pool.fakeInfo.architecture, "kubernetes.io/os": pool.fakeInfo.operatingSystem}
+    | merge(controller.labels, pool.roleLabels, pool.nodeLabels)
+  fakeAnnotations: controller.annotations | merge(pool.annotations) or none
+  fakeTaints: '[controller.taint] + pool.nodeTaints | reject("eq", controller.taint) | list'
+  fakeCapacity: usualCapacity | merge(pool.capacity, pool.extendedResources)
+
+checks:
+  - for:
+      - other in controllers if other != options.controller
+      - name in options if name in controllers[other].options
+    at: name
+    rule: conflicting-fields
+    message: "{{ name }} is an option of {{ other }}, but the controller is {{ options.controller }}"
+    hint: "leave it out, or set controller: {{ other }}"
+  - for: subnet in cluster.networking.podSubnets + cluster.networking.serviceSubnets
+    when: options.cidr is overlapping(subnet)
+    at: options.cidr
+    rule: fake-cidr-overlap
+    message: fake pods would get addresses from {{ options.cidr }}, which overlaps the cluster's {{ subnet }}
+    hint: set cidr to a range that nothing real uses
+  - when: not release.has.builtInStages
+    at: options.image
+    rule: needs-version
+    message: the built-in Stages need KWOK 0.4 or newer
+  - for: name in options if name in ["podsOnNodeSyncParallelism", "tracing"]
+    when: not release.has.syncAndTracing
+    at: name
+    rule: needs-version
+    message: "{{ name }} needs KWOK 0.7 or newer, and the image is {{ kwokRelease }}"
+  - for: name, stage in ownStages | items
+    at: name
+    firstOf:
+      - when: stage is none
+        rule: required-field
+        message: the Stage {{ name }} is empty
+        hint: give it a spec, or write false to remove it
+      - when: stage is false and name not in builtInStages
+        rule: ignored-setting
+        message: there is no built-in Stage {{ name }} to remove
+        hint: "{{ name | choices_hint(builtInStages | list) }}"
+      - when: stage and (stage.metadata or {}).get("name", name) != name
+        at: stage.metadata.name
+        rule: conflicting-fields
+        message: this Stage is already named {{ name }} by its key
+        hint: leave this name out
+  - for: step in steps if not step.resource
+    at: step.kind
+    rule: stage-needs-rights
+    message: KWOK's ClusterRole does not let it watch or change the kind {{ step.kind }}
+    hint: &grant grant that with a patch on the ClusterRole kwok, then waive this rule
+  - for: [step in steps, 'patch in step.get("patches") or []']
+    when: patch and patch.get("impersonation")
+    at: patch.get("impersonation")
+    rule: stage-needs-rights
+    message: KWOK's ClusterRole does not let it impersonate a user
+    hint: *grant
+  - for: step in steps if step.does.get("apply")
+    at: step.does.get("apply")
+    rule: stage-needs-rights
+    message: KWOK's ClusterRole does not let it write what this template gives
+    hint: *grant
+
 outputs:
   - template: manifests.yaml.j2
 
 rules:
-  adopts-real-nodes:
-    severity: warning
-    description: >-
-      The fake nodes' controller would manage real nodes too. It would overwrite their status and that of
-      their pods, and remove pods that are being deleted before they have stopped.
   stage-needs-rights:
     severity: warning
     description: >-

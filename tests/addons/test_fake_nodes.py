@@ -100,6 +100,7 @@ def test_go_templates_pass_through_untouched(gm):
         ("takeOverLabelsSelector: type=other", "ignored-setting"),
         ("takeOverLabelsSelector: 'a in b'", "invalid-value"),
         ("podCustomStatusAnnotationSelector: ''", "invalid-value"),
+        ("cidr: 10.96.0.1/24", "fake-cidr-overlap"),
         ("nodeTemplate: ''", "out-of-range"),
         ("nodeIP: 10.0.0", "invalid-value"),
     ],

@@ -107,6 +107,7 @@ def matching(expression):
         (f"stages: {{a: {{metadata: {{name: other}}, spec: {{{POD}}}}}}}", "conflicting-fields", "other"),
         (stage("resourceRef: {kind: Pod}"), "ignored-setting", "spec"),
         (stage("resourceRef: {kind: Secret}, selector: {}"), "stage-needs-rights", "Secret"),
+        (stage(POD + ", next: {patches: [{impersonation: {username: a}}]}"), "stage-needs-rights", "{user"),
         (stage(POD + ", steps: [{apply: {template: a}}]"), "stage-needs-rights", "{template"),
         (stage(POD + ", next: {statusTemplate: '{{ if . }}'}"), "invalid-value", "'{{ if"),
         (stage(POD + ", next: {delete: true}, steps: [{delete: true}]"), "ignored-setting", "next"),

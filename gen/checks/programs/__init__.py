@@ -12,8 +12,10 @@ from gen.kube.versions import Version
 # The module whose `check` judges each program. It is imported when one is met.
 PROGRAMS: dict[str, str] = {
     "coredns": "coredns",
-    "kube-proxy": "kube_proxy",
     "descheduler": "descheduler",
+    "fake-kubelet": "fake_kubelet",
+    "kube-proxy": "kube_proxy",
+    "kwok": "kwok",
     "lbex": "lbex",
 }
 
