@@ -67,8 +67,7 @@ def _config(documents: Documents, release: Release, ledger: Ledger) -> dict[str,
             documents, release, cluster["imageRepository"], ledger
         )
         domain = networking.get("dnsDomain", defaults.DNS_DOMAIN)
-        dns = {"image": image} | coredns.corefile_options(documents, domain, ledger)
-        found |= {f"dns-{part}": value for part, value in dns.items()}
+        found |= {"dns-image": image} | coredns.corefile_options(documents, domain, ledger)
     if documents["DeschedulerPolicy"]:
         found |= addons.descheduler(documents, ledger)
 

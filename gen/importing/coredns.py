@@ -10,6 +10,7 @@ from gen.files.text import Budget
 from gen.importing import defaults
 from gen.importing.cluster import Release
 from gen.importing.ledger import Ledger
+from gen.importing.options import option_path
 from gen.importing.reading import Documents, text_of
 from gen.importing.secrets import corefile_holds_secret
 from gen.kube.corefile import CorefileError, Directive, Token, parse_corefile
@@ -19,7 +20,7 @@ from gen.sources.render import Renderer
 _OFFICIAL = (defaults.REGISTRY, "k8s.gcr.io")
 # The plugins to which kubeadm gave a block only in later releases.
 _ONCE_BARE = ("health", "forward", "cache")
-_STOCK_CONFIG = f"apiVersion: {API_VERSION}\ncluster: {{kubernetesVersion: v1.99.0}}\naddons: {{coredns: }}"
+_STOCK_CONFIG = f"apiVersion: {API_VERSION}\ncluster: {{kubernetesVersion: v1.99.0}}"
 
 
 def coredns_image(
@@ -44,12 +45,12 @@ def corefile_options(documents: Documents, domain: str, ledger: Ledger) -> dict[
     if not text or upstreams == ["/etc/resolv.conf"]:
         return {}
     if upstreams and all(map(is_ip, upstreams)):
-        return {"upstreams": list(dict.fromkeys(upstreams))}
+        return {"dns-upstreams": list(dict.fromkeys(upstreams))}
     if corefile_holds_secret(text):
         what = "your Corefile, with its credentials in environment variables"
-        return {"corefile": ledger.mark("addons.coredns.corefile", what, "null")}
+        return {"dns-corefile": ledger.mark(option_path("dns-corefile"), what, "null")}
     # Spaces at the end of a line would force the whole text into one quoted line.
-    return {"corefile": "".join(f"{line.rstrip()}\n" for line in text.strip().split("\n"))}
+    return {"dns-corefile": "".join(f"{line.rstrip()}\n" for line in text.strip().split("\n"))}
 
 
 def _stock_upstreams(text: str, domain: str) -> list[str]:
@@ -81,7 +82,8 @@ def _stock_upstreams(text: str, domain: str) -> list[str]:
 def _rendered() -> str:
     """The addon's Corefile for the newest release, with no option set."""
     secrets = Secrets()
-    config = load_config(Source("", _STOCK_CONFIG), Budget.for_config(), Library(), secrets, (), None)
+    turned_on = [f"{option_path('dns-corefile')}="]
+    config = load_config(Source("", _STOCK_CONFIG), Budget.for_config(), Library(), secrets, turned_on)
     manifests = Renderer().render(config, secrets).manifests
     return next(each.field["data"]["Corefile"].text for each in manifests if each.kind == "ConfigMap")
 

@@ -12,12 +12,13 @@ from gen.schema.catalog import own_schema
 GEN = Path(__file__).parents[2] / "gen"
 ADDONS = built_in_declarations().addons
 # The rules of one program or kind of document.
-RULES = ("checks/documents/", "checks/programs/", "importing/coredns.py")
+RULES = ("checks/documents/", "checks/programs/")
 # Where the word is the name of something else.
 HOMONYMS = {
     ("checks/cluster/host_ports.py", "kube-proxy"): "the program",
     ("checks/config/kubelet_flags.py", "extended-resources"): "a patched kubelet's flag",
     ("checks/config/kubelet_flags.py", "kubelet"): "a pool's key",
+    ("checks/config/node_settings.py", "kubelet"): "a pool's key",
     ("checks/config/pools.py", "kubelet"): "a pool's key",
     ("config/model.py", "kubelet"): "a pool's key",
     ("diff/node_traits.py", "extended-resources"): "a patched kubelet's flag",
