@@ -270,6 +270,7 @@ checks:
 
 outputs:
   - template: manifests.yaml.j2
+  - template: nodes.yaml.j2  # not included by the other: that costs time for each node
 
 rules:
   stage-needs-rights:
