@@ -21,6 +21,7 @@ from gen.diagnostics import (
 from gen.schema.accept import Node, matches
 from gen.schema.formats import FORMATS
 from gen.schema.graph import SchemaGraph, types_of
+from gen.values.blame import template_at_fault
 from gen.values.field import Field
 
 _TYPES = {
@@ -104,15 +105,19 @@ class _Explainer:
             yield _bad_value(field, node, keyword)
 
     def _alternatives(
-        self, field: Field, error: ValidationError, branches: list[Node]
+        self, field: Field, error: ValidationError, branches: list[Node | bool]
     ) -> Iterator[Diagnostic]:
         """The faults under the one alternative that is of the value's type."""
-        causes = error.context or []
+        causes = [cause for cause in error.context or () if cause.relative_schema_path]  # `false` has none
         unfit = {
             cause.relative_schema_path[0] for cause in causes if cause.validator == "type" and not cause.path
         }
-        fitting = [index for index in range(len(branches)) if index not in unfit]
-        if not fitting:
+        fitting = [
+            index for index in range(len(branches)) if index not in unfit and branches[index] is not False
+        ]
+        if not fitting and not unfit:
+            yield _bad_value(field, {}, "not")
+        elif not fitting:
             yield _wrong_type(
                 field, [kind for each in branches for kind in types_of(self.schema.resolved(each))]
             )
@@ -178,6 +183,16 @@ def _missing_keys(field: Field, node: Node) -> Iterator[Diagnostic]:
 def _wrong_type(field: Field, types: list[str], keys: Collection[str] = ()) -> Diagnostic:
     wanted = listed(dict.fromkeys(_TYPES[kind] for kind in types if kind in _TYPES), "or") or "null"
     value, hint = field.value, ""
+    if template := template_at_fault(field):
+        if "string" in types:
+            hint = (
+                "use the yaml or join filter"
+                if isinstance(value, dict | list)
+                else 'write "{{ ... }}" in quotes'
+            )
+        message = f"expected {wanted}, but the template gives {field.quoted}"
+        found = field.report(rules.WRONG_TYPE, message, hint, field.note("the value is set here"))
+        return found._replace(origin=template)
     if "string" in types and isinstance(value, int | float):
         hint = "put it in quotes"
     elif (
@@ -215,6 +230,8 @@ def _bad_value(field: Field, node: Node, keyword: str) -> Diagnostic:
         bound = "must not be empty" if empty else _BOUNDS[keyword].format(node[keyword])
         found = f", not {field.quoted}" if isinstance(field.value, int | float) else ""
         return field.report(rules.OUT_OF_RANGE, f"it {bound}{found}")
+    if keyword == "None" or (keyword == "not" and not node.get("not")):
+        return field.report(rules.INVALID_VALUE, "no value is allowed here")
     if keyword == "uniqueItems":
         repeat = next((item for item in field if item.value in field.value[: item.key]), field)
         return repeat.report(rules.DUPLICATE_ENTRY, f"{repeat.quoted} stands twice in the list")

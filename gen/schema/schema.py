@@ -9,8 +9,18 @@ from gen.files.yaml.scalars import BOOLEANS, resolve, resolve_number
 from gen.schema.accept import Node, accepts
 from gen.schema.formats import QUANTITIES
 from gen.schema.graph import SchemaGraph, types_of
+from gen.values.blame import Declared
 from gen.values.field import Field
-from gen.values.origins import Record, Unquoted, derived, located, origin_of
+from gen.values.origins import Record, Text, Unquoted, derived, located, origin_of
+
+_CLASSES: dict[str, Any] = {
+    "array": list,
+    "boolean": bool,
+    "integer": int | float,
+    "number": int | float,
+    "object": dict,
+    "string": str,
+}
 
 
 class Schema(SchemaGraph):
@@ -19,11 +29,18 @@ class Schema(SchemaGraph):
         node = self.root if node is None else node
         if node.get("x-typed-later") and value != "":
             return value
+        result = self._typed(value, node, defaults)
+        return _declared(result, self.resolved(node)) if defaults and result is not value else result
+
+    def _typed(self, value: Any, node: Node, defaults: bool) -> Any:
         if isinstance(value, str):
             return _typed_scalar(value, self.shaped(node, "scalar"))
         if isinstance(value, list):
-            item = self.child(node, 0)
-            return derived([self.typed(each, item, defaults=defaults) for each in value], value)
+            node = self.shaped(node, "array")
+            items = [
+                self.typed(each, self.child(node, at), defaults=defaults) for at, each in enumerate(value)
+            ]
+            return derived(items, value)
         if not isinstance(value, dict):
             return value
         node = self.shaped(node, "object")
@@ -60,13 +77,25 @@ class Schema(SchemaGraph):
         return explain(self, field)
 
 
+def _declared(value: Any, node: Node) -> Any:
+    """Marks a value that we have just made, if it has the only type that its schema takes."""
+    types, origin = set(types_of(node)) - {"null"}, origin_of(value)
+    if (
+        origin
+        and (len(types) == 1 or types == {"integer", "number"})
+        and isinstance(value, _CLASSES[min(types)])
+    ):
+        value.origin = Declared(*origin)
+    return value
+
+
 def _typed_scalar(text: str, node: Node) -> Any:
     types, unquoted, origin = types_of(node), isinstance(text, Unquoted), origin_of(text)
     if unquoted and not text:
         return None
-    if not types and all(isinstance(choice, str) for choice in node.get("enum", [None])):
+    if not types and all(isinstance(choice, str) for choice in node.get("enum", [node.get("const")])):
         types = ["string"]
-    as_text = located(str(text), origin) if unquoted else text
+    as_text = located(str(text), origin) if unquoted or type(text) is Text else text
     if not types:
         return located(resolve(str(text)), origin) if unquoted else text
     if "string" in types and (not unquoted or node.get("format") in QUANTITIES):

@@ -34,6 +34,8 @@ def for_version(schema: Any, version: Version | None, *, go: bool = False) -> An
     for keyword in ("anyOf", "oneOf"):
         if keyword in schema:
             result[keyword] = [for_version(branch, version, go=go) for branch in schema[keyword]]
+    if "allOf" in schema:
+        result["allOf"] = [_branch_for_version(branch, version, go) for branch in schema["allOf"]]
     if "properties" in schema:
         _narrow_properties(result, version, go)
     if bits := _INTEGER_BITS.get(schema.get("format", "")):
@@ -44,6 +46,14 @@ def for_version(schema: Any, version: Version | None, *, go: bool = False) -> An
     if go and "enum" in schema:
         result["enum"] = [*schema["enum"], "", None]
     return result
+
+
+def _branch_for_version(branch: Any, version: Version | None, go: bool) -> Any:
+    """The alternatives in a branch of `allOf` see only a part of the mapping, so they stay open."""
+    if not isinstance(branch, dict):
+        return branch
+    alternatives = {keyword: branch[keyword] for keyword in ("anyOf", "oneOf") if keyword in branch}
+    return for_version(branch, version, go=go) | alternatives
 
 
 def _narrow_properties(result: dict[str, Any], version: Version | None, go: bool) -> None:

@@ -93,7 +93,7 @@ def test_the_fast_validator_agrees_with_jsonschema_on_changed_objects(project):
 def test_a_compiled_template_is_used_until_its_source_changes(tmp_path, monkeypatch):
     template = tmp_path / "a.j2"
     template.write_text("old\n")
-    BuiltInSandbox(tmp_path).precompile(template)
+    precompiled.store(*BuiltInSandbox(tmp_path).precompile(template, "old\n"))
     with monkeypatch.context() as patch:
         patch.delattr("jinja2.Environment._parse")
         assert BuiltInSandbox(tmp_path).run("a.j2", {}) == "old\n"
@@ -104,8 +104,8 @@ def test_a_compiled_template_is_used_until_its_source_changes(tmp_path, monkeypa
 def test_a_damaged_result_of_the_build_is_passed_over(project, tmp_path):
     path = tmp_path / "addon.yaml"
     shutil.copy(project / "templates/kubelet/addon.yaml", path)
-    precompiled.store(path, {"stored": True})
+    stored, _ = precompiled.precompile_yaml(path)
+    precompiled.store(stored, '{"stored": true}')
     assert precompiled.shipped_yaml(path) == {"stored": True}
-    [stored] = tmp_path.glob("__pycache__/*")
     stored.write_bytes(stored.read_bytes()[:5])
     assert precompiled.shipped_yaml(path)["kind"] == "Addon"

@@ -1,44 +1,41 @@
-"""The sandbox for built-in addons, whose templates the package's build has compiled."""
+"""The sandbox for built-in addons, whose templates the package's build has compiled.
 
-from functools import cache
+They are stored as Python source, for which the installer or the first run makes bytecode as for any module.
+"""
+
+import zlib
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
-from types import CodeType
 from typing import Any
 
 import jinja2
-from jinja2 import nodes
 
-from gen.diagnostics import Source
-from gen.files.precompiled import load_precompiled, store
-from gen.sources.jinja import filters as functions
-from gen.sources.jinja.rewriter import Rewriter
+from gen.diagnostics import Origin, Source, refusal
+from gen.diagnostics.rules import TEMPLATE_ERROR
+from gen.files.precompiled import code_stamp, result_path
 from gen.sources.jinja.sandbox import Sandbox
 
 
-@cache
-def _maker() -> bytes:
-    """All that compiled code depends on besides its template."""
-    modules = [*sorted(Path(__file__).parent.glob("*.py")), Path(functions.__file__)]
-    return jinja2.__version__.encode() + b"".join(module.read_bytes() for module in modules)
-
-
-class _WithoutLineMarks(Rewriter):
-    """A fault in a built-in template's own text is blamed on the config line that asked for the addon."""
-
-    def visit_TemplateData(self, node: nodes.TemplateData) -> nodes.Node:  # noqa: N802
-        return node
+def _result_path(template: Path, text: str) -> Path:
+    maker = zlib.crc32(jinja2.__version__.encode(), code_stamp("sources/jinja"))
+    return result_path(template, text.encode(), ".py", maker)
 
 
 class BuiltInSandbox(Sandbox):
-    def precompile(self, path: Path) -> None:
-        store(path, super().compile(path.read_text(encoding="utf-8"), path.name, path.name), _maker())
+    # So a fault in an object is blamed on the config line that asked for the addon.
+    marks_lines = False
+
+    def precompile(self, path: Path, text: str) -> tuple[Path, str]:
+        source = Source(str(path), text)
+        try:
+            return _result_path(path, text), super().compile(text, path.name, source.name, raw=True)
+        except jinja2.TemplateSyntaxError as error:
+            raise refusal(TEMPLATE_ERROR, str(error.message), Origin(source, error.lineno)) from None
 
     def compile(self, source: Any, name: Any = None, filename: Any = None, *args: Any, **kwargs: Any) -> Any:
         self.sources[filename] = Source(filename, source)
-        code: CodeType = load_precompiled(Path(filename), _maker()) or super().compile(source, name, filename)
-        return code.replace(co_filename=filename)
-
-    def _parse(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
-        parsed = jinja2.Environment._parse(self, source, name, filename)
-        tree: nodes.Template = _WithoutLineMarks(Source(""), []).visit(parsed)
-        return tree
+        try:
+            code = SourceFileLoader(name, str(_result_path(Path(filename), source))).get_code(name)
+        except (OSError, EOFError, SyntaxError, ValueError):
+            code = None
+        return code.replace(co_filename=filename) if code else super().compile(source, name, filename)

@@ -45,6 +45,8 @@ class _Conversion:
             raise RunawayError(f"a value grows past the limit of {limit}")
         if isinstance(value, dict):
             entries = {text(key): self.data(item, depth + 1) for key, item in value.items()}
+            if len(entries) < len(value):
+                raise ValueError("two keys of a mapping are the same as text")
             same = all(value.get(key) is item for key, item in entries.items())
             return value if same else derived(entries, value)
         items = [self.data(item, depth + 1) for item in parts]

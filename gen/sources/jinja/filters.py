@@ -8,6 +8,8 @@ from collections.abc import Callable, Mapping
 from functools import reduce
 from typing import Any
 
+from jinja2 import Undefined
+
 from gen.diagnostics import choices_hint
 from gen.files.yaml import write_documents
 from gen.kube.durations import parse_duration
@@ -86,10 +88,21 @@ def image_version(image: str) -> str | None:
     return str(version) if version else None
 
 
+def is_unset(value: Any) -> bool:
+    return value is None or isinstance(value, Undefined)
+
+
+def default(value: Any, default_value: Any = "", boolean: bool = False) -> Any:
+    """Jinja's own passes none through, and that is what an unset option is."""
+    return default_value if is_unset(value) or (boolean and not value) else value
+
+
 FILTERS: dict[str, Callable[..., Any]] = {
     "b64encode": lambda value: base64.b64encode(text(value).encode()).decode(),
     "choices_hint": choices_hint,
     "cidr_host": cidr_host,
+    "d": default,
+    "default": default,
     "endpoint": endpoint,
     "endpoint_ip": endpoint_ip,
     "find_all": lambda value, pattern: [found[0] for found in re.finditer(pattern, text(value))],
@@ -112,10 +125,14 @@ FILTERS: dict[str, Callable[..., Any]] = {
 }
 TESTS: dict[str, Callable[..., bool]] = {
     "before": lambda version, release: not parse_version(version).since(str(release)),
+    "defined": lambda value: not is_unset(value),
+    "defined_variable": lambda value: not isinstance(value, Undefined),
     "ipv6": lambda address: ":" in address,
     "matching": lambda value, pattern: re.fullmatch(pattern, text(value)) is not None,
     "overlapping": overlapping,
     "selected_by": lambda labels, selector: selects(parse_selector(selector), labels),
     "since": lambda version, release: parse_version(version).since(str(release)),
+    "undefined": is_unset,
+    "undefined_variable": lambda value: isinstance(value, Undefined),
     "valid": lambda value, name: isinstance(value, str) and FORMATS[name].accepts(value),
 }

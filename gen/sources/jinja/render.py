@@ -1,5 +1,6 @@
 """An addon's templates, run with its options."""
 
+from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from jinja2 import TemplateError, TemplateSyntaxError
@@ -25,7 +26,7 @@ from gen.sources.interface import Rendered, check_count
 from gen.sources.jinja.built_in import BuiltInSandbox
 from gen.sources.jinja.data import RunawayError, as_data
 from gen.sources.jinja.sandbox import Sandbox
-from gen.sources.jinja.skeleton import Skeletons, fill_text
+from gen.sources.jinja.skeleton import HoleError, Skeletons, fill_text
 from gen.sources.jinja.table_run import TableRun
 from gen.sources.jinja.table_template import TableTemplate
 from gen.sources.jinja.variables import cluster_variable, pool_variable
@@ -100,13 +101,36 @@ class _Run:
 
     def outputs(self) -> None:
         for output in self.addon.outputs:
-            try:
-                self._node_files(output, output.node_file) if output.node_file else self._manifests(output)
-            except InputError as error:
-                self.result.diagnostics.extend(error.diagnostics)
-            except Exception as error:  # a template can make any operation fail
-                self.result.diagnostics.append(self._failure(error, origin_of(output.template) or self.cause))
+            if error := self._attempt(output):
+                self.result.diagnostics.extend(self._traced(error, output))
+
+    def _attempt(self, output: Output) -> Exception | None:
+        try:
+            self._node_files(output, output.node_file) if output.node_file else self._manifests(output)
+        except Exception as error:  # a template can make any operation fail
+            return error
+        finally:
             self.sandbox.reset()
+        return None
+
+    def _traced(self, error: Exception, output: Output) -> Sequence[Diagnostic]:
+        """A fault that shows only in a template's output has no line, until a slower run finds it."""
+        run = self
+        if isinstance(error, HoleError) or (
+            isinstance(error, InputError)
+            and any(each.origin in (None, self.cause) for each in error.diagnostics)
+        ):
+            sandbox = Sandbox(self.addon.folder)
+            sandbox.secrets = self.sandbox.secrets
+            sandbox.stop_at = error if isinstance(error, HoleError) else None
+            enabled = EnabledAddon(self.addon, self.variables["options"], self.cause)
+            run = _Run(
+                self.config, enabled, sandbox, Skeletons(sandbox.lines), self.variables, Rendered([], [], [])
+            )
+            error = run._attempt(output) or error
+        if isinstance(error, InputError):
+            return error.diagnostics
+        return [run._failure(error, origin_of(output.template) or self.cause)]
 
     def _manifests(self, output: Output) -> None:
         manifests = self.result.manifests

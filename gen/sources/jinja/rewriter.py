@@ -1,16 +1,25 @@
 """A parsed template, rewritten to call the sandbox where Jinja has no hook."""
 
+import re
+
 from jinja2 import nodes
 from jinja2.visitor import NodeTransformer
 
 from gen.diagnostics import Origin, Source
 from gen.sources.jinja.skeleton import LINE
 
+_HASH = "\ud803"  # a lone surrogate, as the marks of a skeleton are
+
+
+def shielded(source: str) -> str:
+    """In the shell's `${#name}`, Jinja would see a comment that runs to the end of the next real one."""
+    return re.sub(r"(?<=\$\{)#(?=[\w@*}{])", _HASH, source)
+
 
 class Rewriter(NodeTransformer):
     """Marks each line of a template, counts its loops, and makes `~` and block `set` give final text."""
 
-    def __init__(self, source: Source, lines: list[Origin]) -> None:
+    def __init__(self, source: Source, lines: list[Origin] | None) -> None:
         self._source = source
         self._lines = lines
 
@@ -18,11 +27,26 @@ class Rewriter(NodeTransformer):
         return nodes.Filter(node, name, [], [], None, None, lineno=line)
 
     def visit_TemplateData(self, node: nodes.TemplateData) -> nodes.Node:  # noqa: N802
+        node.data = node.data.replace(_HASH, "#")
+        if self._lines is None:
+            return node
         *lines, rest = node.data.split("\n")
         for offset, line in enumerate(lines):
             lines[offset] = line + LINE.format(len(self._lines))
             self._lines.append(Origin(self._source, node.lineno + offset))
         node.data = "".join(lines) + rest
+        return node
+
+    def visit_Const(self, node: nodes.Const) -> nodes.Node:  # noqa: N802
+        if isinstance(node.value, str):
+            node.value = node.value.replace(_HASH, "#")
+        return node
+
+    def visit_Test(self, node: nodes.Test) -> nodes.Node:  # noqa: N802
+        """An unset option is not defined, but a variable that holds none is."""
+        self.generic_visit(node)
+        if isinstance(node.node, nodes.Name) and node.name in ("defined", "undefined"):
+            node.name += "_variable"
         return node
 
     def visit_For(self, node: nodes.For) -> nodes.Node:  # noqa: N802

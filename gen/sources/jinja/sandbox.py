@@ -8,11 +8,12 @@ from jinja2 import (
     BaseLoader,
     StrictUndefined,
     TemplateNotFound,
+    TemplateSyntaxError,
     UndefinedError,
     nodes,
     pass_context,
 )
-from jinja2.filters import do_indent
+from jinja2.filters import do_indent, do_trim
 from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
@@ -21,10 +22,11 @@ from gen.files import limits
 from gen.files.text import Budget, file_name, read_source
 from gen.sources.jinja import filters as functions
 from gen.sources.jinja.data import SCALARS, RunawayError, as_data
-from gen.sources.jinja.rewriter import Rewriter
-from gen.sources.jinja.skeleton import HOLE, fill_text
-from gen.values.origins import Record, derived
-from gen.values.text import joined, text
+from gen.sources.jinja.rewriter import Rewriter, shielded
+from gen.sources.jinja.skeleton import HOLE, HoleError, fill_text
+from gen.values.blame import TemplateSource
+from gen.values.origins import Embedded, Record, derived
+from gen.values.text import embedded_text, joined, text
 
 _LARGEST_NUMBER_BITS = 4096
 _STEPS_TO_LOAD = 20  # an include or an import takes about as long as so many turns of a loop
@@ -53,6 +55,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
     """The templates of one addon."""
 
     intercepted_binops = frozenset({"+", "*", "**"})
+    marks_lines = True
 
     def __init__(self, folder: Path) -> None:
         self.folder = _Folder(folder)
@@ -72,11 +75,12 @@ class Sandbox(ImmutableSandboxedEnvironment):
         self.values: list[Any] = []
         self.secrets = Secrets()
         self.steps = self.printed = 0
+        self.stop_at: HoleError | None = None  # raised again where its value is printed, to learn the line
         self._measured: dict[int, tuple[Any, Any, int]] = {}
         self.concat = self._capture  # type: ignore[assignment,method-assign]
         del self.globals["lipsum"], self.filters["random"]
         self.globals["range"] = self._range
-        filters = {**self.filters, **functions.FILTERS, "string": text, "~": _concatenate}
+        filters = {**self.filters, **functions.FILTERS, "string": text, "trim": _trim, "~": _concatenate}
         self.filters = {name: self._tracked(name, function) for name, function in filters.items()}
         self.filters |= {"indent": self._indent, "loop": self._counted, "hole": self._hole}
         self.tests |= functions.TESTS
@@ -84,10 +88,11 @@ class Sandbox(ImmutableSandboxedEnvironment):
     def run(self, name: str, variables: dict[str, Any]) -> str:
         """A template's output, whose holes are indexes into `values`."""
         chunks, size = [], 0
-        for chunk in self.get_template(name).generate(variables):
+        stream: Any = self.get_template(name).generate(variables)
+        for chunk in stream:
             chunks.append(chunk)
             if (size := size + len(chunk)) > limits.TEMPLATE_BYTES:
-                self._bound(size)
+                stream.throw(_too_long())  # from inside the template, whose line it then has
         return "".join(chunks)
 
     def reset(self) -> None:
@@ -101,8 +106,13 @@ class Sandbox(ImmutableSandboxedEnvironment):
         return super()._load_template(name, globals)
 
     def _parse(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
-        origin = self.sources[filename or ""] = Source(filename or "", source)
-        tree: nodes.Template = Rewriter(origin, self.lines).visit(super()._parse(source, name, filename))
+        origin = self.sources[filename or ""] = TemplateSource(filename or "", source)
+        try:
+            parsed = super()._parse(shielded(source), name, filename)
+        except TemplateSyntaxError as error:
+            error.filename = filename  # Jinja leaves it out for a comment or a raw block with no end
+            raise
+        tree: nodes.Template = Rewriter(origin, self.lines if self.marks_lines else None).visit(parsed)
         return tree
 
     @pass_context  # or Jinja would call this for constants while it compiles
@@ -117,6 +127,8 @@ class Sandbox(ImmutableSandboxedEnvironment):
                 self._measured[id(value)] = (value, *as_data(value))
             _, value, size = self._measured[id(value)]
             self.printed += size
+        if self.stop_at and self.stop_at.index == len(self.values):
+            raise ValueError(str(self.stop_at))
         self.values.append(value)
         if self.printed > limits.MANIFEST_BYTES:
             raise RunawayError(
@@ -231,7 +243,17 @@ class Sandbox(ImmutableSandboxedEnvironment):
 
     def _bound(self, size: int) -> None:
         if size > limits.TEMPLATE_BYTES:
-            raise RunawayError(f"a text grows past the limit of {limits.TEMPLATE_BYTES // limits.MIB} MiB")
+            raise _too_long()
+
+
+def _too_long() -> RunawayError:
+    return RunawayError(f"a text grows past the limit of {limits.TEMPLATE_BYTES // limits.MIB} MiB")
+
+
+def _trim(value: Any, chars: str | None = None) -> str:
+    """YAML without its last line break is still YAML."""
+    trimmed = do_trim(value, chars)
+    return embedded_text(trimmed, value.documents) if isinstance(value, Embedded) and not chars else trimmed
 
 
 def _concatenate(parts: list[Any]) -> str:

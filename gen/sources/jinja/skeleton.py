@@ -9,10 +9,11 @@ from collections.abc import Callable, Iterator, Sequence
 from operator import is_, itemgetter
 from typing import Any
 
-from gen.diagnostics import Origin, Source, quote, refusal
+from gen.diagnostics import Diagnostic, InputError, Note, Origin, Source, quote, refusal
 from gen.diagnostics.rules import DUPLICATE_KEY, TEMPLATE_ERROR
 from gen.files.yaml import Dialect, read_documents, resolve
-from gen.values.origins import Unquoted, derived, located, origin_of
+from gen.sources.jinja.lines import aligned
+from gen.values.origins import Unquoted, derived, key_in, located, origin_of
 from gen.values.text import joined, text
 
 HOLE = "\ud800{}\ud801"  # around the index of a value
@@ -29,10 +30,27 @@ _MERGE_KEY = "\ue002"
 Fill = Callable[[Sequence[Any]], Any]
 
 
+class HoleError(ValueError):
+    """The value with this index cannot stand in a text."""
+
+    def __init__(self, message: str, index: int) -> None:
+        super().__init__(message)
+        self.index = index
+
+
 def fill_text(output: str, values: Sequence[Any]) -> str:
-    parts: list[Any] = _HOLE.split(_LINE.sub("", output))
-    parts[1::2] = [values[int(index)] for index in parts[1::2]]
-    return joined(parts)
+    return _filled(_HOLE.split(_LINE.sub("", output)), values)
+
+
+def _filled(parts: list[str], values: Sequence[Any]) -> str:
+    """`parts` holds text and the index of a value, in turn."""
+    filled = parts[:1]
+    for index, following in zip(map(int, parts[1::2]), parts[2::2], strict=True):
+        try:
+            filled += text(aligned(values[index], filled)), following
+        except ValueError as error:
+            raise HoleError(str(error), index) from None
+    return joined(filled)
 
 
 class Skeletons:
@@ -87,10 +105,8 @@ def _scalar(node: str | None, is_key: bool = False) -> tuple[Fill, list[int]]:
         return itemgetter(slots[0]), slots
 
     def interpolate(values: Sequence[Any]) -> str:
-        filled = list(parts)
-        filled[1::2] = [values[slot] for slot in slots]
         try:
-            return located(joined(filled), origin)
+            return located(_filled(parts, values), origin)
         except ValueError as error:
             raise refusal(TEMPLATE_ERROR, str(error), origin_of(node)) from None
 
@@ -118,22 +134,31 @@ def _mapping(node: dict[str, Any]) -> tuple[Fill, list[int]]:
 
     def build(values: Sequence[Any]) -> dict[str, Any]:
         mapping: dict[str, Any] = {}
+        computed: dict[str, Origin | None] = {}
         for key, fill, place in entries:
             if (value := fill(values)) is None:
                 continue
             if isinstance(key, str):
+                if key in computed:
+                    raise _repeated(key, computed[key], place)
                 mapping[key] = value
             elif key is None and isinstance(value, dict):
                 mapping.update(value)
             elif key is None:
                 raise refusal(TEMPLATE_ERROR, f"<< takes a mapping, not {quote(value)}", place)
             elif (name := text(key(values))) in mapping:
-                raise refusal(DUPLICATE_KEY, f"the key {quote(name)} stands twice", origin_of(name) or place)
+                raise _repeated(name, origin_of(name) or place, origin_of(key_in(mapping, name)))
             else:
                 mapping[derived(name, value)] = value
+                computed[name] = origin_of(name) or place
         return located(mapping, origin) if origin else mapping
 
     return build, slots
+
+
+def _repeated(key: str, origin: Origin | None, other: Origin | None) -> InputError:
+    notes = (Note(other, "it also stands here"),) if other and other != origin else ()
+    return InputError([Diagnostic(DUPLICATE_KEY, f"the key {quote(key)} stands twice", origin, notes=notes)])
 
 
 def _sharing(build: Fill, slots: list[int]) -> Fill:
