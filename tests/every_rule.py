@@ -46,12 +46,15 @@ class Tally:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item):
-        make, report = Diagnostic.__new__, TableRun._report
+        report = TableRun._report
 
-        def made(cls, *args, **kwargs):
-            found = make(cls, *args, **kwargs)
-            self.fired.add(found.rule.id + found.rule.text)
-            return found
+        def counted(make):
+            def made(*args, **kwargs):
+                found = make(*args, **kwargs)
+                self.fired.add(found.rule.id + found.rule.text)
+                return found
+
+            return made
 
         def reported(run, row, *args):
             if run._addon.built_in:
@@ -60,7 +63,8 @@ class Tally:
 
         with pytest.MonkeyPatch.context() as patch:
             if not item.nodeid.startswith(NOT_COUNTED):
-                patch.setattr(Diagnostic, "__new__", staticmethod(made))
+                patch.setattr(Diagnostic, "__new__", staticmethod(counted(Diagnostic.__new__)))
+                patch.setattr(Diagnostic, "_replace", counted(Diagnostic._replace))
                 patch.setattr(TableRun, "_report", reported)
             return (yield)
 
