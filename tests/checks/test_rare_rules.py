@@ -12,7 +12,12 @@ spec:
     metadata: {labels: {a: b}}
     spec: {containers: [{name: a, %s}]}
 """
-BETA = "apiVersion: networking.k8s.io/v1beta1\nkind: ServiceCIDR\nmetadata: {name: a}\nspec: {cidrs: [10.0.0.0/24]}"
+BETA = """
+apiVersion: networking.k8s.io/v1beta1
+kind: ServiceCIDR
+metadata: {name: a}
+spec: {cidrs: [10.0.0.0/24]}
+"""
 
 
 @pytest.mark.parametrize(
