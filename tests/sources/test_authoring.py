@@ -61,7 +61,7 @@ def test_a_computed_key_cannot_repeat_another(gm, addon, template):
     [
         ("{{ options.o | default('x') }}", "x"),
         ("{{ options.o | d('x') }}{{ '' | d('y') }}{{ '' | d('z', true) }}", "xz"),
-        ("'{{ options.o is defined }} {{ options.o is undefined }}'", "false true"),
+        ("'{{ options.o is defined }} {{ options.o is undefined }}'", "true false"),
         ("{% set v = none %}'{{ v is defined }} {{ w is defined }}'", "true false"),
         (
             "${#a[@]} ${#}{# a comment #} {{ '${#b}' }}{% raw %} ${#c}{% endraw %}",

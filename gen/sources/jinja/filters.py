@@ -125,14 +125,10 @@ FILTERS: dict[str, Callable[..., Any]] = {
 }
 TESTS: dict[str, Callable[..., bool]] = {
     "before": lambda version, release: not parse_version(version).since(str(release)),
-    "defined": lambda value: not is_unset(value),
-    "defined_variable": lambda value: not isinstance(value, Undefined),
     "ipv6": lambda address: ":" in address,
     "matching": lambda value, pattern: re.fullmatch(pattern, text(value)) is not None,
     "overlapping": overlapping,
     "selected_by": lambda labels, selector: selects(parse_selector(selector), labels),
     "since": lambda version, release: parse_version(version).since(str(release)),
-    "undefined": is_unset,
-    "undefined_variable": lambda value: isinstance(value, Undefined),
     "valid": lambda value, name: isinstance(value, str) and FORMATS[name].accepts(value),
 }

@@ -42,13 +42,6 @@ class Rewriter(NodeTransformer):
             node.value = node.value.replace(_HASH, "#")
         return node
 
-    def visit_Test(self, node: nodes.Test) -> nodes.Node:  # noqa: N802
-        """An unset option is not defined, but a variable that holds none is."""
-        self.generic_visit(node)
-        if isinstance(node.node, nodes.Name) and node.name in ("defined", "undefined"):
-            node.name += "_variable"
-        return node
-
     def visit_For(self, node: nodes.For) -> nodes.Node:  # noqa: N802
         self.generic_visit(node)
         node.iter = self._filtered(node.iter, "loop", node.lineno)  # type: ignore[arg-type]
