@@ -29,6 +29,7 @@ _PACKAGES = {
     "etcd": ("etcd", "3.4.16"),
     "go": ("go-nocgo", "1.26.3"),
     "helm": ("kubernetes-helm", "4.2.0"),
+    "helm3": ("kubernetes-helm", "3.19.0"),
     "kustomize": ("kustomize", "5.8.1"),
 }
 
@@ -46,9 +47,9 @@ def kubernetes(minor: int) -> Path:
 
 
 def program(name: str) -> Path:
-    """The executable `name`: coredns, etcd, go, helm or kustomize."""
+    """The executable `name`: coredns, etcd, go, helm, helm3 or kustomize."""
     package, version = _PACKAGES[name]
-    return _install(f"{name}-{version}", f"{package}={version}") / name
+    return _install(f"{name}-{version}", f"{package}={version}") / name.removesuffix("3")
 
 
 def root() -> Path:
