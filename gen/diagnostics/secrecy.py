@@ -33,6 +33,8 @@ class Secrets:
     def __init__(self) -> None:
         # A secret may then stand on any line: in a comment, in a layer below, or under a misspelt key.
         self.hides_lines = False
+        # Whether stand-ins take the place of $env and $file values, which no source should then judge.
+        self.has_stand_ins = False
         self._texts: dict[str, set[str]] = {}  # by how they start
 
     def __bool__(self) -> bool:

@@ -36,12 +36,16 @@ def _text(mapping: object, key: str) -> str:
 class Manifest:
     """One API object. It may be ill-formed until it has been checked."""
 
-    __slots__ = ("addon", "api_version", "body", "cause", "identity")
+    __slots__ = ("addon", "api_version", "body", "cause", "holds_secret", "identity")
 
-    def __init__(self, body: dict[str, Any], addon: str = "", cause: Origin | None = None) -> None:
+    def __init__(
+        self, body: dict[str, Any], addon: str = "", cause: Origin | None = None, holds_secret: bool = False
+    ) -> None:
         self.body = body
         self.addon = addon
         self.cause = cause  # the config line that asked for the addon
+        # One from $env or $file. No source has to set this: the pipeline runs each with two stand-ins.
+        self.holds_secret = holds_secret
         self.api_version = _text(body, "apiVersion")
         metadata = body.get("metadata")
         group = self.api_version.rpartition("/")[0]
@@ -50,7 +54,7 @@ class Manifest:
         )
 
     def with_body(self, body: dict[str, Any]) -> Manifest:
-        return Manifest(body, self.addon, self.cause)
+        return Manifest(body, self.addon, self.cause, self.holds_secret)
 
     @property
     def kind(self) -> str:
@@ -82,6 +86,7 @@ class NodeFile(NamedTuple):
     path: str  # absolute, on the node
     text: str
     cause: Origin | None = None
+    holds_secret: bool = False
 
 
 NAMESPACES = "00-namespaces"  # stands for an addon's name, and sorts before all of them
