@@ -19,10 +19,11 @@ class Output(NamedTuple):
 
 
 class Addon:
-    def __init__(self, folder: Path, spec: dict[str, Any], built_in: bool) -> None:
+    def __init__(self, folder: Path, spec: dict[str, Any], built_in: bool, upstream: bool = False) -> None:
         self.name = folder.name
         self.folder = folder
         self.built_in = built_in
+        self.upstream = upstream  # it has no folder, and the config says where its objects come from
         self.description: str = spec["description"]
         self.since: str | None = spec.get("kubernetes", {}).get("since")
         self.until: str | None = spec.get("kubernetes", {}).get("until")
@@ -40,6 +41,7 @@ class Addon:
         }
         self.known_rules = _SHARED_RULES | self.rules
         self.tables = Field({key: table for key, table in spec.items() if key in _TABLES and table})
+        self.takes_objects = not _may_have(spec.get("options", {}), "objects")
         self._spec = spec
         self._schemas: dict[Catalog, Schema] = {}
 
@@ -48,6 +50,8 @@ class Addon:
         if catalog not in self._schemas:
             shared, own = own_schema("config")["$defs"], plain(self._spec.get("options", {}))
             options = dict(shared["addon"]["properties"])
+            if not self.takes_objects:
+                del options["objects"]
             if self._spec.get("workload"):
                 options |= shared["workload"]["properties"]
             for name, option in own.get("properties", {}).items():
@@ -58,6 +62,13 @@ class Addon:
             root = {"description": str(self.description), **own, "type": "object", "properties": options}
             self._schemas[catalog] = config_schema(root, catalog)
         return self._schemas[catalog]
+
+
+def _may_have(options: Node, name: str) -> bool:
+    """Whether an addon's own schema lets an option of this name through to its templates."""
+    if name in options.get("properties", {}) or options.get("additionalProperties", False) is not False:
+        return True
+    return any(key in options for key in ("patternProperties", "$ref", "allOf", "anyOf", "oneOf"))
 
 
 def config_schema(root: Node, catalog: Catalog) -> Schema:

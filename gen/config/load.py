@@ -9,6 +9,7 @@ from typing import Any, cast
 from gen.addons.addon import Addon, config_schema
 from gen.addons.declarations import Declarations
 from gen.addons.library import Library
+from gen.addons.upstream import upstream_problems, with_upstream
 from gen.config.layers import merge_layers, read_layers
 from gen.config.model import Config, EnabledAddon
 from gen.config.overrides import apply_override
@@ -61,6 +62,7 @@ def load_config(
     except InputError as error:
         secrets.add([field.value for field in secret_fields(root, {}, catalog)])
         raise InputError([*schema.check(root), *error.diagnostics]) from None
+    known = with_upstream(known, root["addons"])
     secrets.hides_lines = any(takes_secrets(addon, catalog) for addon in known.values())
     for field in secret_fields(root, known, catalog):
         secrets.add(field.value)
@@ -111,6 +113,8 @@ def _enabled_addons(
         named[name] = schema.typed(derived({}, cause.value) if typed in (None, "") else typed, defaults=True)
         options = root["addons"][name]
         found = schema.check(options)
+        if addon.upstream:
+            found += upstream_problems(options)
         if options["enabled"].value is False:
             # An addon that is off need not be complete, but a typo is still a typo.
             problems += [problem for problem in found if problem.rule.id != "required-field"]

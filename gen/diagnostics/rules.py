@@ -63,6 +63,8 @@ IGNORED_SETTING = error(
 TEMPLATE_ERROR = fatal(
     "template-error", "An addon's template cannot be compiled or run, or its result is not YAML."
 )
+MISSING_PROGRAM = fatal("missing-program", "A program that the config needs, such as helm, is not on PATH.")
+PROGRAM_FAILED = fatal("program-failed", "A program that we ran for you, such as helm or kustomize, failed.")
 CANNOT_WRITE = fatal(
     "cannot-write", "The output cannot be written: the disk is full, access is denied, or a pipe was closed."
 )

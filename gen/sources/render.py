@@ -1,25 +1,32 @@
 """Each enabled addon, through every source of objects."""
 
 from collections.abc import Iterator
+from importlib import import_module
 from itertools import pairwise
 
-from gen.config import Config
+from gen.config import Config, EnabledAddon
 from gen.diagnostics import Diagnostic, InputError, Secrets, rules
 from gen.kube.manifest import NodeFile
 from gen.sources.interface import AddonSource, Rendered, check_count
 from gen.sources.jinja.render import Templates
 from gen.values.origins import origin_of
 
+# The module and class for each key of an addon. Only a config that has the key pays for the import.
+_SOURCES: dict[str, tuple[str, str]] = {
+    "manifests": ("gen.sources.vendored", "VendoredManifests"),
+}
+
 
 class Renderer:
     def __init__(self) -> None:
-        self._sources: list[AddonSource] = [Templates()]
+        self._templates = Templates()
+        self._sources: dict[str, AddonSource] = {}
 
     def render(self, config: Config, secrets: Secrets) -> Rendered:
         manifests, node_files, diagnostics = result = Rendered([], [], [])
         for enabled in config.addons:
             try:
-                for source in self._sources:
+                for source in self._sources_of(enabled):
                     part = source.render(enabled, config, secrets)
                     node_files += part.node_files
                     diagnostics += part.diagnostics
@@ -30,6 +37,16 @@ class Renderer:
                 diagnostics += error.diagnostics
         diagnostics += _clashing_files(node_files)
         return result
+
+    def _sources_of(self, enabled: EnabledAddon) -> Iterator[AddonSource]:
+        addon = enabled.addon
+        if not addon.upstream:
+            yield self._templates
+        for key, (module, name) in _SOURCES.items():
+            if key in enabled.options and (addon.takes_objects if key == "objects" else addon.upstream):
+                if key not in self._sources:
+                    self._sources[key] = getattr(import_module(module), name)()
+                yield self._sources[key]
 
 
 def _clashing_files(files: list[NodeFile]) -> Iterator[Diagnostic]:

@@ -80,10 +80,17 @@ def test_imports_form_no_cycle(imports):
     assert set(TopologicalSorter(imports).static_order()) == set(imports)  # its CycleError names the cycle
 
 
-@pytest.mark.parametrize("name", CLOCK + CHANCE + NETWORK + PROGRAMS)
-def test_nothing_uses_the_clock_chance_the_network_or_another_program(uses, name):
+@pytest.mark.parametrize("name", CLOCK + CHANCE + NETWORK)
+def test_nothing_uses_the_clock_chance_or_the_network(uses, name):
     assert users_of(uses, name) == set()
 
 
+def test_one_module_runs_other_programs(uses):
+    assert {module for module, names in uses.items() if any(within(n, *PROGRAMS) for n in names)} == {
+        "gen.files.programs"
+    }
+
+
 def test_only_the_command_line_reads_the_environment(uses):
+    uses = {**uses, "gen.files.programs": set()}  # it hands the environment on
     assert users_of(uses, *ENVIRONMENT) == {"cli"}
