@@ -23,5 +23,5 @@ def test_a_server_that_is_gone_is_still_an_error(start_control_plane):
     server.kill()
     server.wait()
 
-    with pytest.raises(ConnectionRefusedError):
+    with pytest.raises(ConnectionResetError):
         plane.request("GET", "/readyz")

@@ -3,7 +3,6 @@
 import http.client
 import json
 import secrets
-import socket
 import ssl
 import subprocess
 import tempfile
@@ -15,8 +14,10 @@ from pathlib import Path
 from typing import Any, Self
 
 from tools.testbed import programs
+from tools.testbed.network import LOOPBACK, isolated_network
 
-_LOOPBACK = "127.0.0.1"
+# Every port is free in a new namespace, and the kernel hands out none as low as these.
+_ETCD_PORT, _PEER_PORT = 2379, 2380
 _PATIENCE_SECONDS = 120
 
 
@@ -34,6 +35,10 @@ class ControlPlane:
     """etcd and an empty kube-apiserver of Kubernetes 1.`minor`, for the length of a `with` block.
 
     RBAC is on, and `kubectl` and `request` act as an administrator.
+
+    An API server dials the address of any webhook or APIService that it is given, so all the programs run
+    in a network namespace with nothing but loopback, and there is no way to start them outside one.
+    `port` leads into it from this machine's loopback, and `network.enter` runs a command inside.
     """
 
     def __init__(
@@ -62,6 +67,8 @@ class ControlPlane:
             # The API server writes this pair before it reads any key, so it can sign tokens too.
             self._certificate = self.folder / "apiserver.crt"
             self._key = self.folder / "apiserver.key"
+            self.network = self._cleanup.enter_context(isolated_network())
+            self.port = self.network.port
             self._cleanup.callback(self._disconnect)
             self._start_servers()
             if self._with_controller_manager:
@@ -112,7 +119,7 @@ class ControlPlane:
             # Python 3.13 asks for extensions that older servers leave out of their own certificates.
             context.verify_flags &= ~ssl.VERIFY_X509_STRICT
             self._connection = http.client.HTTPSConnection(
-                _LOOPBACK, self.port, context=context, timeout=_PATIENCE_SECONDS
+                LOOPBACK, self.port, context=context, timeout=_PATIENCE_SECONDS
             )
         payload = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
         defaults = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/json"}
@@ -129,8 +136,7 @@ class ControlPlane:
         return (self.folder / f"{name}.log").read_text(errors="replace")
 
     def _start_servers(self) -> None:
-        self.port, etcd_port, peer_port = _free_ports(3)
-        etcd_url, peer_url = f"http://{_LOOPBACK}:{etcd_port}", f"http://{_LOOPBACK}:{peer_port}"
+        etcd_url, peer_url = f"http://{LOOPBACK}:{_ETCD_PORT}", f"http://{LOOPBACK}:{_PEER_PORT}"
         self._start(
             self._etcd,
             f"--data-dir={self.folder / 'etcd'}",
@@ -146,8 +152,8 @@ class ControlPlane:
         self._start(
             self.bin / "kube-apiserver",
             f"--etcd-servers={etcd_url}",
-            f"--bind-address={_LOOPBACK}",
-            f"--advertise-address={_LOOPBACK}",
+            f"--bind-address={LOOPBACK}",
+            f"--advertise-address={LOOPBACK}",
             f"--secure-port={self.port}",
             f"--cert-dir={self.folder}",
             f"--token-auth-file={tokens}",
@@ -175,7 +181,11 @@ class ControlPlane:
     def _start(self, executable: Path, *args: str) -> None:
         with (self.folder / f"{executable.name}.log").open("wb") as log:
             process = subprocess.Popen(
-                [executable, *args], stdin=subprocess.DEVNULL, stdout=log, stderr=log, cwd=self.folder
+                [*self.network.enter, executable, *args],
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                cwd=self.folder,
             )
         self._processes[executable.name] = process
         # Nothing here is worth a graceful stop, which can take the API server a minute.
@@ -184,7 +194,7 @@ class ControlPlane:
 
     def _write_kubeconfig(self) -> None:
         cluster = {
-            "server": f"https://{_LOOPBACK}:{self.port}",
+            "server": f"https://{LOOPBACK}:{self.port}",
             "certificate-authority": str(self._certificate),
         }
         kubeconfig = {
@@ -219,10 +229,3 @@ class ControlPlane:
         if self._connection is not None:
             self._connection.close()
             self._connection = None
-
-
-def _free_ports(count: int) -> list[int]:
-    """Ports that differ from each other, because all are held until the last is found."""
-    with ExitStack() as held:
-        listeners = [held.enter_context(socket.create_server((_LOOPBACK, 0))) for _ in range(count)]
-        return [listener.getsockname()[1] for listener in listeners]
