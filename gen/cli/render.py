@@ -70,12 +70,15 @@ def _print_objects(run: Run, config: str, only: tuple[str, ...], output_format: 
     from gen.cli.shared.run import only_addons
     from gen.diagnostics import listed
     from gen.output.streams import objects_as
+    from gen.pipeline.applying import apply_advice
 
     cluster = run.render(config)
     manifests = only_addons(cluster, only)
     run.result(objects_as(output_format, manifests))
     if not manifests:
         run.remark("there are no API objects to print")
+    if advice := apply_advice(manifests):
+        run.remark(advice)
     if pools := dict.fromkeys(file.pool for file in cluster.node_files):
         command = f"genmanifests node-files {shlex.quote(config)} POOL"
         run.remark(f"the node files of {listed(pools)} are not printed: get them with `{command}` or --out")

@@ -19,7 +19,9 @@ from gen.diff.ownership import label, sole_owner
 from gen.diff.secrecy import concealed
 from gen.files.text import STDIN, Budget, file_name, read_source
 from gen.kube.manifest import ADDON_LABEL, Identity, Manifest, NodeFile
+from gen.kube.sections import addon_of
 from gen.output import index
+from gen.pipeline.applying import kubectl_apply
 from gen.pipeline.render import Pipeline
 from gen.sources.manifests import read_manifests
 
@@ -125,7 +127,8 @@ def _load(
         return side
     config = " ".join([path_argument(path), *map(shlex.quote, reading.options)])
     only = "".join(f" --only {shlex.quote(name)}" for name in _present(reading.only, side.manifests))
-    return side._replace(config=config, apply=f"genmanifests render {config}{only} | kubectl apply -f -")
+    apply = f"genmanifests render {config}{only} | {kubectl_apply(side.manifests)} -f -"
+    return side._replace(config=config, apply=apply)
 
 
 def _present(addons: Sequence[str], manifests: list[Manifest]) -> list[str]:
@@ -135,7 +138,7 @@ def _present(addons: Sequence[str], manifests: list[Manifest]) -> list[str]:
 def _side(manifests: list[Manifest], files: list[Path]) -> Side:
     # kubectl splits the value of -f at commas, and reads quotes in it.
     can_apply = files and not any(mark in str(each) for each in files for mark in ',"')
-    apply = "kubectl apply" + "".join(f" -f {path_argument(each)}" for each in files)
+    apply = kubectl_apply(manifests) + "".join(f" -f {path_argument(each)}" for each in files)
     return Side(manifests, owner=sole_owner(manifests), apply=apply if can_apply else "")
 
 
@@ -190,7 +193,7 @@ def _tree(folder: Path | None, reading: _Reading, context: str) -> Side:
             _, pool, path = name.split("/", 2)
             node_files.append(NodeFile(pool, f"/{path}", source.text))
         else:
-            addon, holds_objects = Path(name).stem, name.startswith("manifests/")
+            addon, holds_objects = addon_of(Path(name).stem), name.startswith("manifests/")
             found = _manifests(source, reading.is_new and holds_objects)
             manifests += [Manifest(each.body, addon) for each in found]
             if found and (not reading.only or addon in reading.only):

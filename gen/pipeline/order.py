@@ -1,10 +1,10 @@
-"""An order that applies to an empty cluster in one pass and keeps each addon together."""
+"""An order that applies to an empty cluster as far as one pass can: CRDs first, and webhooks last."""
 
-from gen.kube.manifest import NAMESPACES, Manifest
+from gen.kube.manifest import Manifest
+from gen.kube.sections import section
 
 # What others refer to comes first. Kinds that are not named come last, in their template's order.
 _KINDS = (
-    "CustomResourceDefinition",
     "PriorityClass",
     "ServiceAccount",
     "ClusterRole",
@@ -21,11 +21,4 @@ _RANKS = {kind: rank for rank, kind in enumerate(_KINDS)}
 
 
 def ordered(manifests: list[Manifest]) -> list[Manifest]:
-    return sorted(
-        manifests,
-        key=lambda manifest: (
-            manifest.addon != NAMESPACES,
-            manifest.addon,
-            _RANKS.get(manifest.kind, len(_KINDS)),
-        ),
-    )
+    return sorted(manifests, key=lambda manifest: (section(manifest), _RANKS.get(manifest.kind, len(_KINDS))))

@@ -36,7 +36,7 @@ NO_SCHEMA = warning(
 TOO_LARGE_TO_APPLY = error(
     "too-large-to-apply",
     "Client-side kubectl apply keeps a copy of an object in its annotations, which hold at most 256 KiB. "
-    "Waive this if you apply on the server side or with Helm.",
+    "Waive this if you apply on the server side or with Helm. A CRD that an addon brings needs no waiver.",
 )
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
@@ -138,7 +138,14 @@ def _applied_size(manifest: Manifest) -> int:
     return escapes + sum(map(byte_length, (LAST_APPLIED, copy, "\n", *own, *own.values())))
 
 
+def is_too_large(manifest: Manifest) -> bool:
+    """For client-side apply."""
+    return _applied_size(manifest) > MOST_ANNOTATION_BYTES
+
+
 def _size(manifest: Manifest) -> Iterator[Diagnostic]:
+    if manifest.addon and manifest.group_kind == CRD:
+        return  # its user cannot make it smaller, and `render` says how to apply it
     if (size := _applied_size(manifest)) > MOST_ANNOTATION_BYTES:
         message = (
             f"kubectl apply needs {size:,} bytes of annotations, and {MOST_ANNOTATION_BYTES:,} is the most"

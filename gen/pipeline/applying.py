@@ -1,0 +1,33 @@
+"""How to apply objects for which one plain `kubectl apply` is not enough."""
+
+from collections.abc import Sequence
+
+from gen.checks.objects.dispatch import is_too_large
+from gen.diagnostics import listed
+from gen.kube.manifest import Manifest
+from gen.kube.sections import CRD, WEBHOOKS
+
+
+def _too_large(manifests: Sequence[Manifest]) -> Manifest | None:
+    # Nodes come in thousands, and are small.
+    return next((each for each in manifests if each.kind != "Node" and is_too_large(each)), None)
+
+
+def kubectl_apply(manifests: Sequence[Manifest]) -> str:
+    return "kubectl apply --server-side" if _too_large(manifests) else "kubectl apply"
+
+
+def apply_advice(manifests: Sequence[Manifest]) -> str:
+    """One line, or nothing. kubectl looks up every kind before it sends the first object."""
+    specs = (each.field["spec"] for each in manifests if each.group_kind == CRD)
+    defined = {(spec["group"].text, spec["names"]["kind"].text) for spec in specs}
+    kinds = {each.group_kind for each in manifests}
+    large, custom = _too_large(manifests), sorted({kind for _, kind in kinds & defined})
+    reasons = [f"{large.identity} is too large for client-side apply"] if large else []
+    again = ""
+    if custom:
+        named = listed(custom) if len(custom) <= 3 else f"{len(custom)} kinds"
+        reasons.append(f"a first run that creates the CRDs fails for {named}")
+        again = ", and again once the webhooks' pods are ready" if kinds & WEBHOOKS else " twice"
+    command = f"kubectl apply{' --server-side' if large else ''} -f -"
+    return f"apply this with `{command}`{again}: {', and '.join(reasons)}" if reasons else ""
