@@ -12,6 +12,7 @@ class Note(NamedTuple):
 
     origin: Origin | None
     text: str
+    subject: str = ""  # the object that the place is in
 
 
 class Diagnostic(NamedTuple):
@@ -23,10 +24,15 @@ class Diagnostic(NamedTuple):
     subject: str = ""  # the object that `path` starts from; empty in a config
     notes: tuple[Note, ...] = ()
     secret: bool = False  # the line at `origin` must not be shown
+    addon: str = ""  # the one that causes it, where `subject` may not tell
 
     @property
     def is_error(self) -> bool:
         return self.rule.severity == "error"
+
+
+def caused_by(addon: str, diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    return [found._replace(addon=addon) for found in diagnostics]
 
 
 class InputError(Exception):

@@ -11,10 +11,17 @@ _NEVER_PRUNE = {
 }
 
 
+def is_supplied(namespace: Manifest) -> bool:
+    """Whether we added it, as no addon defines it."""
+    return _NEVER_PRUNE.items() <= namespace.field["metadata"]["annotations"].mapping.items()
+
+
 def with_namespaces(manifests: list[Manifest], removed_from: Sequence[Manifest] = ()) -> list[Manifest]:
     """Adds each Namespace that is used and missing, and sets all apart, since addons can share one."""
     namespaces = [
-        Manifest(each.body, NAMESPACES, each.cause) for each in manifests if each.kind == "Namespace"
+        Manifest(each.body, NAMESPACES, each.cause, each.holds_secret)
+        for each in manifests
+        if each.kind == "Namespace"
     ]
     present = {
         *BUILT_IN_NAMESPACES,

@@ -15,12 +15,13 @@ from gen.config import Config, load_config
 from gen.diagnostics import Diagnostic, InputError, Secrets, Source
 from gen.files.text import Budget, read_source
 from gen.kube.manifest import Manifest, NodeFile
+from gen.pipeline.attribution import AttributingRenderer
 from gen.pipeline.finish import finish_workloads, with_owner
+from gen.pipeline.kindless import add_kindless, add_kindless_of_refused
 from gen.pipeline.namespaces import with_namespaces
 from gen.pipeline.order import ordered
 from gen.pipeline.stages import Findings
-from gen.pipeline.waivers import check_waivers
-from gen.sources.render import Renderer
+from gen.pipeline.waivers import check_config_waivers
 
 
 class Cluster(NamedTuple):
@@ -53,7 +54,7 @@ class Pipeline:
         self._overrides = overrides
         self._kubernetes_version = kubernetes_version
         self._library = Library()
-        self._renderer = Renderer()
+        self._renderer = AttributingRenderer()
 
     def load(self, file: str | Path | Source) -> Config:
         with _concealing() as secrets:
@@ -68,12 +69,20 @@ class Pipeline:
         if isinstance(file, Source):
             budget.spend(len(file.text), file.name)
         source = file if isinstance(file, Source) else read_source(file, budget)
-        return load_config(source, budget, self._library, secrets, self._overrides, self._kubernetes_version)
+        try:
+            config = load_config(
+                source, budget, self._library, secrets, self._overrides, self._kubernetes_version
+            )
+        except InputError:
+            add_kindless_of_refused(source, self._overrides, secrets)
+            raise
+        add_kindless(config.field, secrets)
+        return config
 
     def _render(self, config: Config, secrets: Secrets, placement_may_fail: bool) -> Cluster:
-        findings = Findings([*config.settings["checks"]["ignore"], *self._ignore], config.field)
+        findings = Findings(self._ignore, config)
         findings.stage(
-            check_waivers(config.field["checks"]["ignore"], config.known_addons.values()),
+            check_config_waivers(config),
             check_config(config),
         )
 
@@ -84,12 +93,13 @@ class Pipeline:
         if config.settings["patches"]:
             from gen.pipeline.patches import apply_patches
 
-            patched, problems = apply_patches(manifests, config.field["patches"], config.catalog)
+            patched, problems = apply_patches(manifests, config)
             findings.stage(problems)
             # One may have moved an object, or removed a Namespace on purpose.
             manifests = with_namespaces(patched, removed_from=manifests)
         manifests = with_owner(finish_workloads(manifests, config), config.owner)
 
+        findings.about(manifests, node_files)
         documents, problems = check_documents(manifests, node_files, config.version)
         findings.stage(check_objects(manifests, config.version), problems)
         findings.stage(check_cluster(config, manifests, documents, placement_may_fail))

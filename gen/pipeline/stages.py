@@ -1,18 +1,40 @@
 """A run's diagnostics: waived, freed of repeats, and named by their place in the config."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
+from gen.config import Config
 from gen.diagnostics import Diagnostic, InputError, Note, Origin
+from gen.kube.manifest import Manifest, NodeFile
 from gen.values.field import Field
 from gen.values.origins import origin_of
 
+if TYPE_CHECKING:
+    from gen.pipeline.causes import Causes
+
 
 class Findings:
-    def __init__(self, waived: Collection[str] = (), config: Field | None = None) -> None:
-        self._waived = waived
+    def __init__(self, waived: Collection[str] = (), config: Config | None = None) -> None:
+        """A config brings its own waivers."""
+        self._waived = set(waived)
+        self._waived_for: dict[str, set[str]] = {}  # addons, by rule
         self._config = config
         self._found: dict[object, Diagnostic] = {}
+        for waiver in config.field["checks"]["ignore"] if config else ():
+            if waiver["addon"].is_set:
+                self._waived_for.setdefault(waiver["rule"].text, set()).add(waiver["addon"].text)
+            else:
+                self._waived.add(waiver.text or waiver["rule"].text)
+        self._causes: Causes | None = None
+        self.about((), ())
+
+    def about(self, manifests: Sequence[Manifest], node_files: Sequence[NodeFile]) -> None:
+        """Names what the next stages check, so that a waiver can tell whose it is."""
+        if self._config and self._waived_for:
+            from gen.pipeline.causes import Causes
+
+            self._causes = Causes(self._config, manifests, node_files)
 
     def stage(self, *groups: Iterable[Diagnostic]) -> None:
         """Takes all that a stage found, and ends the run if any of it is an error."""
@@ -23,7 +45,7 @@ class Findings:
 
     def add(self, diagnostics: Iterable[Diagnostic]) -> None:
         for found in diagnostics:
-            if found.rule.waivable and found.rule.id in self._waived:
+            if found.rule.waivable and self._is_waived(found):
                 continue
             # One value in a config can reach thousands of objects, and is still one mistake.
             alike = (found.rule.id, found.origin, found.hint if found.subject and self._config else "")
@@ -33,6 +55,15 @@ class Findings:
 
     def all(self) -> list[Diagnostic]:
         return list(self._found.values())
+
+    def _is_waived(self, found: Diagnostic) -> bool:
+        if found.rule.id in self._waived:
+            return True
+        if not (self._causes and (addons := self._waived_for.get(found.rule.id))):
+            return False
+        typed_at = self._paths.get(found.origin, "") if found.origin else ""
+        path = found.path if found.path and not found.subject else typed_at
+        return not addons.isdisjoint(self._causes.of(found, path))
 
     def _in_config_terms(self, found: Diagnostic) -> Diagnostic:
         """A fault in a rendered object is told at the config's path, with the object as a note."""
@@ -46,7 +77,7 @@ class Findings:
     @cached_property
     def _paths(self) -> dict[Origin, str]:
         paths: dict[Origin, str] = {}
-        for origin, field in _places(self._config) if self._config else ():
+        for origin, field in _places(self._config.field) if self._config else ():
             if origin not in paths:
                 paths[origin] = field.path
         return paths

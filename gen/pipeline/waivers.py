@@ -4,6 +4,7 @@ import importlib
 from collections.abc import Collection, Iterable, Iterator
 
 from gen.addons.addon import Addon
+from gen.config import Config
 from gen.diagnostics import Diagnostic, Rule, did_you_mean
 from gen.diagnostics.rules import INVALID_VALUE
 from gen.values.field import Field
@@ -26,6 +27,16 @@ def _rules(addons: Iterable[Addon]) -> Iterator[Rule]:
 
 def all_rules(addons: Iterable[Addon]) -> dict[str, Rule]:
     return {rule.id: rule for rule in sorted(_rules(addons))}
+
+
+def check_config_waivers(config: Config) -> Iterator[Diagnostic]:
+    waivers = list(config.field["checks"]["ignore"])
+    rules = (waiver["rule"] if waiver.mapping else waiver for waiver in waivers)
+    yield from check_waivers(rules, config.known_addons.values())
+    for waiver in (waiver for waiver in waivers if waiver.mapping):
+        from gen.pipeline.causes import unknown_addon
+
+        yield from unknown_addon(waiver["addon"], config, INVALID_VALUE)
 
 
 def check_waivers(waivers: Iterable[Field], addons: Collection[Addon]) -> Iterator[Diagnostic]:

@@ -119,13 +119,16 @@ class Field:
         """The value as a message may show it."""
         return "the value" if self.is_secret else quote(self.value)
 
-    def report(self, rule: Rule, message: str, hint: str = "", *notes: Note) -> Diagnostic:
+    @property
+    def _subject(self) -> str:
         root = self.root
-        subject = root.subject if isinstance(root, Document) else ""
-        return Diagnostic(rule, message, self.origin, hint, self.path, subject, notes, self.is_secret)
+        return root.subject if isinstance(root, Document) else ""
+
+    def report(self, rule: Rule, message: str, hint: str = "", *notes: Note) -> Diagnostic:
+        return Diagnostic(rule, message, self.origin, hint, self.path, self._subject, notes, self.is_secret)
 
     def note(self, text: str) -> Note:
-        return Note(None if self.is_secret else self.origin, text)
+        return Note(None if self.is_secret else self.origin, text, self._subject)
 
 
 class Document(Field):

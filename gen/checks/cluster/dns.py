@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from gen.checks.documents.discovery import Found
 from gen.config import Config
-from gen.diagnostics import Diagnostic, Note
+from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import error, warning
 from gen.kube.manifest import Identity, Manifest
 from gen.kube.networks import cidr_host, is_ip, parse_cidr, parse_ip
@@ -57,7 +57,7 @@ def _addresses(config: Config, given: list[Field], service: Field) -> Iterator[D
         return
     if is_ip(service.text):
         if parse_ip(service.text) not in addresses:
-            note = Note(service.origin, f"the Service kube-dns is at {service.text}")
+            note = service.note(f"the Service kube-dns is at {service.text}")
             message = f"pods would ask {given[0].text}, where the cluster's DNS is not"
             yield given[0].report(DNS_MISMATCH, message, f"use {service.text}, or leave it out", note)
     elif not any(address in parse_cidr(subnet) for address in addresses for subnet in config.service_subnets):

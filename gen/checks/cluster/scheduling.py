@@ -42,7 +42,9 @@ def _check_kube_proxy(config: Config, rows: Sequence[Row]) -> Iterator[Diagnosti
     for of_pool in zip(*(row.verdicts() for row in proxies), strict=True):
         pool, verdicts = of_pool[0][0].pool, [verdict for _, verdict in of_pool]
         if not pool.fake and all(verdict.fit in (Fit.NO, Fit.LATER) for verdict in verdicts):
-            yield _without_proxy(config, pool, proxies[0], verdicts[0])
+            yield _without_proxy(config, pool, proxies[0], verdicts[0])._replace(
+                addon=proxies[0].workload.addon
+            )
 
 
 def _without_proxy(config: Config, pool: Pool, proxy: Row, verdict: Verdict) -> Diagnostic:

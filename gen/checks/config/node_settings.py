@@ -5,6 +5,7 @@ from itertools import combinations
 
 from gen.config import Config, EnabledAddon, Pool
 from gen.diagnostics import Diagnostic
+from gen.diagnostics.diagnostic import caused_by
 from gen.diagnostics.rules import IGNORED_SETTING, NEEDS_VERSION, warning
 from gen.values.field import Field
 from gen.values.merge import merge
@@ -26,10 +27,10 @@ def check_node_settings(config: Config) -> Iterator[Diagnostic]:
     real = [pool for pool in config.pools if not pool.fake]
     for enabled in config.addons:
         if enabled.addon.advertises_resources:
-            yield from _overlaps(real)
+            yield from caused_by(enabled.addon.name, _overlaps(real))
         for pool in real if enabled.addon.configures_kubelets else ():
-            yield from _unstated_route(pool)
-            yield from _kubelet_config(pool, enabled, config)
+            yield from caused_by(enabled.addon.name, _unstated_route(pool))
+            yield from caused_by(enabled.addon.name, _kubelet_config(pool, enabled, config))
 
 
 def _overlaps(pools: list[Pool]) -> Iterator[Diagnostic]:

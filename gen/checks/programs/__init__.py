@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from gen.checks.programs.discovery import find_programs
 from gen.config import Config
 from gen.diagnostics import Diagnostic
+from gen.diagnostics.diagnostic import caused_by
 from gen.kube.manifest import Manifest
 from gen.kube.versions import Version
 
@@ -25,4 +26,5 @@ def check_programs(
 ) -> Iterator[Diagnostic]:
     """Each object has passed its own checks by now, so these trust the types."""
     for program in find_programs(manifests, PROGRAMS, version, config):
-        yield from importlib.import_module(f"{__name__}.{PROGRAMS[program.name]}").check(program)
+        module = importlib.import_module(f"{__name__}.{PROGRAMS[program.name]}")
+        yield from caused_by(program.workload.addon, module.check(program))
