@@ -12,6 +12,7 @@ from gen.files.yaml import read_only_document
 from gen.values.field import Field
 from gen.values.merge import merge, updated
 from gen.values.origins import Unquoted, derived, origin_of
+from gen.values.references import Spliced, is_reference
 
 EXTENDS_CYCLE = fatal("extends-cycle", "A config extends itself, directly or through other layers.")
 API_VERSION = "genmanifests/v1"
@@ -83,26 +84,36 @@ def merge_layers(layers: Iterable[Layer]) -> Layer:
         layer = _settle_blanks(layer, merged)
         for path in _ADDING_UP:
             below, above = Field(merged).at(*path).value, Field(layer).at(*path).value
-            if isinstance(below, list) and isinstance(above, list):
-                layer = updated(layer, path, derived([*below, *above], above))
+            if all(isinstance(each, list) or is_reference(each) for each in (below, above)):
+                layer = updated(layer, path, derived([*_items(below), *_items(above)], above))
         merged = merge(merged, layer)
     return merged
 
 
+def _items(value: Any) -> list[Any]:
+    if isinstance(value, list):
+        return value
+    spliced = Spliced(value)
+    spliced.origin = origin_of(value)
+    return [spliced]
+
+
 def _settle_blanks(above: Any, below: Any) -> Any:
     """A key with no value is an empty mapping where that fits, as for `coredns:`; else it is like null."""
-    if not isinstance(above, dict) or not isinstance(below, dict):
+    if not isinstance(above, dict) or not isinstance(below, dict) or is_reference(above):
         return above
     settled = {}
     for key, value in above.items():
-        if not (_is_blank(value) and key in below):
+        if not (is_blank(value) and key in below):
             settled[key] = _settle_blanks(value, below.get(key))
+        elif is_reference(below[key]):
+            settled[key] = value
         elif isinstance(below[key], dict):
             settled[key] = derived({}, key)
         else:
-            settled[key] = value if below[key] is None or _is_blank(below[key]) else None
+            settled[key] = value if below[key] is None or is_blank(below[key]) else None
     return derived(settled, above)
 
 
-def _is_blank(value: Any) -> bool:
+def is_blank(value: Any) -> bool:
     return isinstance(value, Unquoted) and not value

@@ -1,12 +1,13 @@
 """From a file to a valid config: merged, typed, defaulted and checked against the schemas."""
 
-import re
-from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
-from typing import Any, cast
+from __future__ import annotations
 
-from gen.addons.addon import Addon, config_schema
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+from gen.addons.addon import Addon
 from gen.addons.declarations import Declarations
 from gen.addons.library import Library
 from gen.addons.upstream import upstream_problems, with_upstream
@@ -14,25 +15,22 @@ from gen.config.layers import merge_layers, read_layers
 from gen.config.model import Config, EnabledAddon
 from gen.config.overrides import apply_override
 from gen.config.secrecy import secret_fields, takes_secrets
-from gen.config.settings import Settings
+from gen.config.settings import Settings, settings_schema
 from gen.diagnostics import Diagnostic, InputError, Origin, Secrets, Source, choices_hint, quote
 from gen.diagnostics.rules import INVALID_VALUE, LIMIT_EXCEEDED, NEEDS_VERSION, UNKNOWN_FIELD
 from gen.files import limits
 from gen.files.text import Budget, typed_text
 from gen.kube.versions import Version, parse_version
-from gen.schema import Schema
-from gen.schema.catalog import Catalog, catalog_for, oldest_version, own_schema
+from gen.schema.catalog import Catalog, catalog_for, oldest_version
 from gen.schema.formats import FORMATS
 from gen.values.field import Document, Field
 from gen.values.origins import derived
+from gen.values.references import mentions_reference
+
+if TYPE_CHECKING:
+    from gen.config.resolver import Kind
 
 _MAY_HAVE_SECRETS = r"\b(?:addonPaths|extends|Secret|stringData)\b"
-
-
-@cache
-def settings_schema(catalog: Catalog) -> Schema:
-    """The config's schema, less each addon's options."""
-    return config_schema(own_schema("config"), catalog)
 
 
 def load_config(
@@ -42,8 +40,9 @@ def load_config(
     secrets: Secrets,
     overrides: Sequence[str] = (),
     kubernetes_version: str | None = None,
+    kinds: Mapping[str, Kind] | None = None,
 ) -> Config:
-    """Adds the config's secrets to `secrets`, also if it fails."""
+    """Adds the config's secrets to `secrets`, also if it fails. `kinds` are for the `Resolver`."""
     # Until the addons are known, any line may hold a secret if the config can have one at all.
     secrets.hides_lines = any(re.search(_MAY_HAVE_SECRETS, text) for text in (source.text, *overrides))
     tree = merge_layers(read_layers(source, budget).values())
@@ -51,6 +50,13 @@ def load_config(
         tree = apply_override(tree, override)
     if kubernetes_version is not None:
         tree = apply_override(tree, f"cluster.kubernetesVersion={kubernetes_version}", "--kubernetes-version")
+    name = "cluster" if source.name == "<stdin>" else typed_text(Path(source.name).stem)
+    resolver = None
+    if mentions_reference(tree):
+        from gen.config.resolver import Resolver
+
+        resolver = Resolver(tree, name, library, kinds or {})
+        tree = resolver.resolved()
 
     # A missing or malformed version is reported by the schema, along with all else.
     version = Field(tree)["cluster"]["kubernetesVersion"]
@@ -66,6 +72,8 @@ def load_config(
     secrets.hides_lines = any(takes_secrets(addon, catalog) for addon in known.values())
     for field in secret_fields(root, known, catalog):
         secrets.add(field.value)
+    if resolver:
+        resolver.share_secrecy(secrets)
     problems = schema.check(root)
     addons = _enabled_addons(root, known, catalog, problems)
     declarations = Declarations([*library.find().values(), *known.values()])
@@ -73,9 +81,7 @@ def load_config(
     if problems or (problems := _too_many_nodes(root)):
         raise InputError(problems)
 
-    root.value["cluster"].setdefault(
-        "name", "cluster" if source.name == "<stdin>" else typed_text(Path(source.name).stem)
-    )
+    root.value["cluster"].setdefault("name", name)
     return Config(source, cast(Settings, root.value), addons, known, declarations)
 
 

@@ -110,9 +110,9 @@ class Config:
             Pool(name, field, self.version, self.for_all_kubelets)
             for name, field in self.field["nodePools"].items()
         ]
-        self.pod_subnets = _subnets(self.cluster["networking"].get("podSubnet", []))
-        self.service_subnets = _subnets(self.cluster["networking"]["serviceSubnet"])
+        self.pod_subnets = subnets(self.cluster["networking"].get("podSubnet", []))
+        self.service_subnets = subnets(self.cluster["networking"]["serviceSubnet"])
 
 
-def _subnets(typed: str | list[str]) -> list[str]:
+def subnets(typed: str | list[str]) -> list[str]:
     return typed if isinstance(typed, list) else [derived(part.strip(), typed) for part in typed.split(",")]

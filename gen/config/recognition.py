@@ -9,7 +9,17 @@ from gen.files import limits
 from gen.files.yaml import Dialect, read_documents
 
 OUR_GROUP = API_VERSION.partition("/")[0]
-_CONFIG_KEYS = ("extends", "owner", "cluster", "nodePools", "addons", "addonPaths", "checks", "patches")
+_CONFIG_KEYS = (
+    "extends",
+    "owner",
+    "vars",
+    "cluster",
+    "nodePools",
+    "addons",
+    "addonPaths",
+    "checks",
+    "patches",
+)
 _ANY_KEY = "|".join(_CONFIG_KEYS)
 
 

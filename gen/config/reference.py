@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from gen.addons.addon import Addon
-from gen.config.load import settings_schema
+from gen.config.settings import settings_schema
 from gen.diagnostics import choices_hint, listed, quote
 from gen.schema import Node, Schema
 from gen.schema.catalog import catalog_for

@@ -1,6 +1,17 @@
 """The shape of a valid, defaulted config. A test holds these types to schemas/config.yaml."""
 
+from functools import cache
 from typing import Any, Literal, NotRequired, TypedDict
+
+from gen.addons.addon import config_schema
+from gen.schema import Schema
+from gen.schema.catalog import Catalog, own_schema
+
+
+@cache
+def settings_schema(catalog: Catalog) -> Schema:
+    """The config's schema, less each addon's options."""
+    return config_schema(own_schema("config"), catalog)
 
 
 class NetworkingSettings(TypedDict):
@@ -51,6 +62,7 @@ class Settings(TypedDict):
     apiVersion: str
     extends: NotRequired[str | list[str]]
     owner: NotRequired[str]
+    vars: NotRequired[dict[str, Any]]
     cluster: ClusterSettings
     nodePools: dict[str, PoolSettings]
     addons: dict[str, Any]

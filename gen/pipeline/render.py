@@ -13,6 +13,7 @@ from gen.checks.documents import check_documents
 from gen.checks.objects.dispatch import check_objects
 from gen.config import Config, load_config
 from gen.diagnostics import Diagnostic, InputError, Secrets, Source
+from gen.diagnostics.referred import with_other_ends
 from gen.files.text import Budget, read_source
 from gen.kube.manifest import Manifest, NodeFile
 from gen.pipeline.attribution import AttributingRenderer
@@ -20,6 +21,7 @@ from gen.pipeline.finish import finish_workloads, with_owner
 from gen.pipeline.kindless import add_kindless, add_kindless_of_refused
 from gen.pipeline.namespaces import with_namespaces
 from gen.pipeline.order import ordered
+from gen.pipeline.reference_kinds import KINDS
 from gen.pipeline.stages import Findings
 from gen.pipeline.waivers import check_config_waivers
 
@@ -41,7 +43,7 @@ def _concealing() -> Iterator[Secrets]:
     try:
         yield secrets
     except InputError as error:
-        raise InputError(secrets.concealed(error.diagnostics)) from None
+        raise InputError(secrets.concealed(with_other_ends(error.diagnostics))) from None
 
 
 class Pipeline:
@@ -71,7 +73,7 @@ class Pipeline:
         source = file if isinstance(file, Source) else read_source(file, budget)
         try:
             config = load_config(
-                source, budget, self._library, secrets, self._overrides, self._kubernetes_version
+                source, budget, self._library, secrets, self._overrides, self._kubernetes_version, KINDS
             )
         except InputError:
             add_kindless_of_refused(source, self._overrides, secrets)
@@ -103,4 +105,10 @@ class Pipeline:
         documents, problems = check_documents(manifests, node_files, config.version)
         findings.stage(check_objects(manifests, config.version), problems)
         findings.stage(check_cluster(config, manifests, documents, placement_may_fail))
-        return Cluster(config, ordered(manifests), node_files, secrets.concealed(findings.all()), secrets)
+        return Cluster(
+            config,
+            ordered(manifests),
+            node_files,
+            secrets.concealed(with_other_ends(findings.all())),
+            secrets,
+        )

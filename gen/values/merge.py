@@ -4,17 +4,22 @@ from collections.abc import Sequence
 from typing import Any
 
 from gen.values.origins import derived, origin_of
+from gen.values.references import is_reference
+
+
+def _merges(value: Any) -> bool:
+    return isinstance(value, dict) and not is_reference(value)
 
 
 def merge(base: Any, over: Any) -> Any:
-    """Maps merge, anything else replaces, and null removes a key."""
-    if not isinstance(over, dict):
+    """Maps merge, anything else replaces, and null removes a key. A reference counts as one value."""
+    if not _merges(over):
         return over
-    below = base if isinstance(base, dict) else {}
+    below = base if _merges(base) else {}
     # A key is blamed on the layer that wrote it last, but a mapping's on the one that brought it in.
     later = {key: key for key in over}
     merged = {
-        key if isinstance(over.get(key), dict) and origin_of(key) else later.get(key, key): value
+        key if _merges(over.get(key)) and origin_of(key) else later.get(key, key): value
         for key, value in below.items()
     }
     for key, value in over.items():
@@ -34,5 +39,5 @@ def updated(tree: Any, path: Sequence[str | int], value: Any) -> Any:
     key = path[0]
     if isinstance(key, int):
         return derived([*tree[:key], updated(tree[key], path[1:], value), *tree[key + 1 :]], tree)
-    mapping = tree if isinstance(tree, dict) else {}
+    mapping = tree if _merges(tree) else {}
     return derived({**mapping, key: updated(mapping.get(key), path[1:], value)}, tree)

@@ -29,7 +29,7 @@ from gen.sources.jinja.sandbox import Sandbox
 from gen.sources.jinja.skeleton import HoleError, Skeletons, fill_text
 from gen.sources.jinja.table_run import TableRun
 from gen.sources.jinja.table_template import TableTemplate
-from gen.sources.jinja.variables import cluster_variable, pool_variable
+from gen.sources.jinja.variables import addons_variable, cluster_variable, pool_variable, typed_vars
 from gen.values.field import Document
 from gen.values.origins import located, origin_of
 
@@ -45,8 +45,15 @@ class Templates:
 
     def render(self, enabled: EnabledAddon, config: Config, secrets: Secrets) -> Rendered:
         if self._shared is None or self._shared[0] is not config:
-            pools = [pool_variable(pool) for pool in config.pools]
-            self._shared = config, {"cluster": cluster_variable(config), "pools": pools}
+            self._shared = (
+                config,
+                {
+                    "cluster": cluster_variable(config),
+                    "pools": [pool_variable(pool) for pool in config.pools],
+                    "vars": typed_vars(config.settings.get("vars", {})),
+                    "addons": addons_variable(config, secrets),
+                },
+            )
         if enabled.addon not in self._engines:
             sandbox = (BuiltInSandbox if enabled.addon.built_in else Sandbox)(enabled.addon.folder)
             self._engines[enabled.addon] = (
