@@ -17,13 +17,13 @@ _NOT_FOR_A_CLUSTER = ("kustomize.config.k8s.io", OUR_GROUP)
 def is_empty(source: Source) -> bool:
     """Whether a file has nothing but comments, empty documents and empty Lists."""
     documents = read_documents(source, Dialect.KUBECTL, origins=False)
-    return not any(True for document in documents for _ in _items(document))
+    return not any(True for document in documents for _ in list_items(document))
 
 
 def read_manifests(source: Source, manifests: list[Manifest], problems: list[Diagnostic]) -> None:
     """Adds a file's objects to `manifests`, read exactly as kubectl would read them."""
     for document in read_documents(source, Dialect.KUBECTL, warnings=problems):
-        for body in _items(document):
+        for body in list_items(document):
             if not isinstance(body, dict):
                 shown = quote(body) if isinstance(body, list) else "a single value"
                 problems.append(
@@ -44,7 +44,7 @@ def read_manifests(source: Source, manifests: list[Manifest], problems: list[Dia
                 )
 
 
-def _items(document: Any) -> Iterator[Any]:
+def list_items(document: Any) -> Iterator[Any]:
     """A List's items. Those of a typed one, such as a NodeList, need not repeat their kind."""
     kind = document.get("kind") if isinstance(document, dict) else None
     if holds_settings(document) or not (
@@ -57,4 +57,4 @@ def _items(document: Any) -> Iterator[Any]:
             item = derived(
                 {"apiVersion": document.get("apiVersion"), "kind": kind.removesuffix("List"), **item}, item
             )
-        yield from _items(item)
+        yield from list_items(item)

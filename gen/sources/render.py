@@ -14,6 +14,8 @@ from gen.values.origins import origin_of
 # The module and class for each key of an addon. Only a config that has the key pays for the import.
 _SOURCES: dict[str, tuple[str, str]] = {
     "manifests": ("gen.sources.vendored", "VendoredManifests"),
+    "kustomization": ("gen.sources.kustomize.build", "Kustomizations"),
+    "objects": ("gen.sources.objects", "ConfigObjects"),
 }
 
 

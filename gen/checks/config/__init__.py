@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from gen.checks.config.addon_names import check_addon_names
 from gen.checks.config.kubelet_flags import check_kubelet_flags
 from gen.checks.config.pools import check_pools
 from gen.checks.config.subnets import check_subnets
@@ -13,6 +14,7 @@ from gen.diagnostics import Diagnostic
 def check_config(config: Config) -> Iterator[Diagnostic]:
     """What shows before anything is rendered."""
     yield from check_version(config.field["cluster"]["kubernetesVersion"], chooses_images=True)
+    yield from check_addon_names(config)
     yield from check_pools(config)
     yield from check_kubelet_flags(config)
     yield from check_subnets(config)

@@ -1,0 +1,1 @@
+"""`kustomization`: what the user's kustomize builds from local files."""
