@@ -1,8 +1,10 @@
 """Each enabled addon, through every source of objects."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from importlib import import_module
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from gen.config import Config, EnabledAddon
 from gen.diagnostics import Diagnostic, InputError, Secrets, rules
@@ -10,6 +12,9 @@ from gen.kube.manifest import NodeFile
 from gen.sources.interface import AddonSource, Rendered, check_count
 from gen.sources.jinja.render import Templates
 from gen.values.origins import origin_of
+
+if TYPE_CHECKING:
+    from gen.sources.helm_addons import Charts
 
 # The module and class for each key of an addon. Only a config that has the key pays for the import.
 _SOURCES: dict[str, tuple[str, str]] = {
@@ -24,7 +29,7 @@ class Renderer:
         self._templates = Templates()
         self._sources: dict[str, AddonSource] = {}
 
-    def render(self, config: Config, secrets: Secrets) -> Rendered:
+    def render(self, config: Config, secrets: Secrets, for_tree: bool = False) -> Rendered:
         manifests, node_files, diagnostics = result = Rendered([], [], [])
         for enabled in config.addons:
             try:
@@ -37,8 +42,20 @@ class Renderer:
                         check_count(manifests, enabled.cause)
             except InputError as error:
                 diagnostics += error.diagnostics
+        # Charts come last, since they are told of the CRDs that all others bring.
+        if charts := [each for each in config.addons if each.addon.upstream and each.options.get("chart")]:
+            part = self._charts.render(charts, manifests, config, secrets, for_tree)
+            manifests += part.manifests
+            diagnostics += part.diagnostics
+            check_count(manifests, charts[-1].cause)
         diagnostics += _clashing_files(node_files)
         return result
+
+    @cached_property
+    def _charts(self) -> "Charts":
+        from gen.sources.helm_addons import Charts
+
+        return Charts()
 
     def _sources_of(self, enabled: EnabledAddon) -> Iterator[AddonSource]:
         addon = enabled.addon

@@ -3,7 +3,9 @@
 import argparse
 import compileall
 import json
+import os
 import shutil
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -56,6 +58,14 @@ def _fleet(folder: Path, count: int) -> Command:
         for n in range(count)
     ]
     return [*RENDER, *configs, "--out", folder / "out"]
+
+
+def _apps(folder: Path, count: int) -> Path:
+    """Values with which small-chart gives `count` objects."""
+    app = {"level": "info", "port": 80, "replicas": 2, "image": "app:1", "resources": ["pods"]}
+    values = folder / "values.json"
+    values.write_text(json.dumps({"apps": [{"name": f"app{n}", **app} for n in range(count // 5)]}))
+    return values
 
 
 def _works(folder: Path) -> Iterator[Work]:
@@ -117,9 +127,7 @@ def _growing_works(folder: Path) -> dict[str, tuple[int, Callable[[int], Command
         return with_small(nodePools={"p": {"fake": True, "count": count}}, patches=each)
 
     def validated(count: int) -> Command:
-        app = {"level": "info", "port": 80, "replicas": 2, "image": "app:1", "resources": ["pods"]}
-        values = folder / "values.json"
-        values.write_text(json.dumps({"apps": [{"name": f"app{n}", **app} for n in range(count // 5)]}))
+        values = _apps(folder, count)
         cost(
             [
                 program("helm"),
@@ -152,8 +160,30 @@ def _growth(folder: Path) -> bool:
     return met
 
 
+def _chart(folder: Path) -> bool:
+    """A chart may cost Helm's own run, and one and a half times what `validate` takes for its output."""
+    print("\n| Chart | CPU | Helm's CPU | CPU of `validate` | Share of the allowance | Target |")
+    print("|---|---|---|---|---|---|")
+    os.environ["PATH"] = f"{program('helm').parent}{os.pathsep}{os.environ['PATH']}"
+    met, cluster, output = True, {"kubernetesVersion": "v1.34.3"}, folder / "output.yaml"
+    for count, rounds in ((25, 11), (1_000, 5)):
+        values = _apps(folder, count)
+        addon = {"chart": str(HERE / "small-chart"), "valuesFiles": [str(values)]}
+        config = _config(folder / "chart.json", cluster=cluster, addons={"apps": addon})
+        helm: Command = [program("helm"), "template", HERE / "small-chart", "-f", values]
+        output.write_bytes(subprocess.check_output(helm))
+        validate: Command = [GENMANIFESTS, "validate", "--kubernetes-version", "v1.34.3", output]
+        runs = [(cost([*RENDER, config]), cost(helm), cost(validate)) for _ in range(rounds)]
+        allowed = [Cost(theirs.seconds + 1.5 * check.seconds, 0) for _, theirs, check in runs]
+        share = ratio([ours for ours, _, _ in runs], allowed)
+        met &= share <= 1
+        seconds = " | ".join(f"{median(each).seconds:.2f} s" for each in zip(*runs, strict=True))
+        print(f"| {count:,} objects | {seconds} | {share:.2f} | 1 |", flush=True)
+    return met
+
+
 def main() -> int:
-    tables = {"helm": _compare, "growth": _growth}
+    tables = {"helm": _compare, "growth": _growth, "chart": _chart}
     parser = argparse.ArgumentParser(prog="python -m tools.bench", description=__doc__)
     parser.add_argument("--only", choices=tables)
     only = parser.parse_args().only
