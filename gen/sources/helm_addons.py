@@ -1,12 +1,11 @@
 """`chart`: a cluster's charts, each told of the CRDs that the other addons bring."""
 
-import base64
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
 from gen.config import Config, EnabledAddon
-from gen.diagnostics import Diagnostic, InputError, Secrets, listed, refusal
+from gen.diagnostics import Diagnostic, InputError, Secrets, listed
 from gen.diagnostics.rules import CONFLICTING_FIELDS, PROGRAM_FAILED, warning
 from gen.diagnostics.secrecy import scalars
 from gen.files.text import locate_file
@@ -15,7 +14,7 @@ from gen.kube.manifest import Manifest
 from gen.sources.helm import HELM_WARNING, Printed, Release, run_helm
 from gen.sources.helm_output import Output, custom_apis, in_namespace, read_output
 from gen.sources.helm_survey import Survey, survey_chart, survey_texts
-from gen.sources.helm_values import chart_values, with_scalars
+from gen.sources.helm_values import chart_values
 from gen.sources.interface import Rendered
 from gen.values.field import Field
 from gen.values.origins import derived, origin_of
@@ -24,7 +23,6 @@ UNSTABLE_CHART = warning(
     "unstable-chart", "A chart's output differs between runs, so a tree that holds it is never up to date."
 )
 
-_STAND_IN = "c3RhbmQtaW4x"  # a name, and base64 too
 _MOST_SHOWN = 3
 _ANOTHER_CLOCK = {"TZ": "Pacific/Chatham"}  # so that a time differs even within the same second
 
@@ -83,43 +81,20 @@ class _Chart:
         return True
 
     def _run(self) -> Printed:
-        if not self._secrets.within(self._values):
-            return self._helm.run(self.release, self._typed)
-        if not self._secrets.has_stand_ins:
-            return self._run_with_secrets()
         try:
             return self._helm.run(self.release, self._typed)
         except InputError as error:
             [found] = error.diagnostics
-            hint = "stand-ins took the place of its secrets; a chart that looks into one needs it as a Secret"
-            if found.rule == PROGRAM_FAILED:
+            if (
+                found.rule == PROGRAM_FAILED
+                and self._secrets.has_stand_ins
+                and self._secrets.within(self._values)
+            ):
+                hint = (
+                    "its secrets were stand-ins; if the chart checks one, give it an existing Secret's name"
+                )
                 found = found._replace(hint=f"{found.hint}\n{hint}".strip())
             raise InputError([found]) from None
-
-    def _run_with_secrets(self) -> Printed:
-        """A chart can encode a secret past recognition, so we pass on only what Helm says of a stand-in."""
-        values = with_scalars(self._values, lambda each: _STAND_IN if self._secrets.within(each) else each)
-        harmless = self.release._replace(values=write_document(values))
-        try:
-            text = self._helm.run(self.release, self._typed).text
-        except InputError as error:
-            if error.diagnostics[0].rule != PROGRAM_FAILED:
-                raise
-            self._helm.run(harmless, self._typed)
-            hint = "it renders with a stand-in, so check the secret; Helm's own words might give it away"
-            raise refusal(PROGRAM_FAILED, "helm failed on a secret's value", self.origin, hint) from None
-        try:
-            other = self._helm.run(harmless, self._typed)
-        except InputError:
-            hidden = (str(each).encode() for each in scalars(self._values) if self._secrets.within(each))
-            self._secrets.add([base64.b64encode(each).decode() for each in hidden])
-            return Printed(text, ())
-        self._secrets.add(sorted(self._lines(text) - self._lines(other.text)))
-        return Printed(text, other.warnings)
-
-    def _lines(self, text: str) -> set[str]:
-        bodies = [each.body for each in self._helm.read(text, self.release.chart).manifests]
-        return {line for each in scalars(bodies) if isinstance(each, str) for line in each.splitlines()}
 
     def instability(self) -> Iterator[Diagnostic]:
         if not self._survey().may_vary:

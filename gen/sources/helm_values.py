@@ -1,6 +1,5 @@
 """The values that an addon gives its chart."""
 
-from collections.abc import Callable
 from typing import Any
 
 from gen.diagnostics import Origin, refusal
@@ -21,18 +20,17 @@ def chart_values(options: dict[str, Any]) -> dict[str, Any]:
                 where = origin_of(document) or Origin(source)
                 raise refusal(WRONG_TYPE, "a file of values must hold a mapping", where)
             merged = _merged(merged, document)
-    merged = _merged(merged, with_scalars(options.get("values") or {}, _as_typed))
+    merged = _merged(merged, _as_typed(options.get("values") or {}))
     return merged
 
 
-def with_scalars(value: Any, change: Callable[[Any], Any]) -> Any:
+def _as_typed(value: Any) -> Any:
+    """No schema of ours says what a value is, so YAML's own rules do."""
     if isinstance(value, dict):
-        return {key: with_scalars(item, change) for key, item in value.items()}
-    return [with_scalars(item, change) for item in value] if isinstance(value, list) else change(value)
-
-
-def _as_typed(scalar: Any) -> Any:
-    return derived(resolve(scalar), scalar) if isinstance(scalar, Unquoted) else scalar
+        return {key: _as_typed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_as_typed(item) for item in value]
+    return derived(resolve(value), value) if isinstance(value, Unquoted) else value
 
 
 def _merged(below: Any, above: Any) -> Any:
