@@ -20,8 +20,7 @@ def chart_values(options: dict[str, Any]) -> dict[str, Any]:
                 where = origin_of(document) or Origin(source)
                 raise refusal(WRONG_TYPE, "a file of values must hold a mapping", where)
             merged = _merged(merged, document)
-    merged = _merged(merged, _as_typed(options.get("values") or {}))
-    return merged
+    return _merged(merged, _as_typed(options.get("values") or {}))
 
 
 def _as_typed(value: Any) -> Any:
@@ -33,8 +32,10 @@ def _as_typed(value: Any) -> Any:
     return derived(resolve(value), value) if isinstance(value, Unquoted) else value
 
 
-def _merged(below: Any, above: Any) -> Any:
+def _merged(below: dict[str, Any], above: dict[str, Any]) -> dict[str, Any]:
     """Unlike in layers, a null stays: it tells Helm to drop the chart's own default."""
-    if isinstance(below, dict) and isinstance(above, dict):
-        return below | {key: _merged(below.get(key), value) for key, value in above.items()}
-    return above
+    merged = below | above
+    for key, value in above.items():
+        if isinstance(value, dict) and isinstance(below.get(key), dict):
+            merged[key] = _merged(below[key], value)
+    return merged

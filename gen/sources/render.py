@@ -25,11 +25,12 @@ _SOURCES: dict[str, tuple[str, str]] = {
 
 
 class Renderer:
-    def __init__(self) -> None:
+    def __init__(self, for_tree: bool = False) -> None:
+        self._for_tree = for_tree  # a tree must be the same in every run
         self._templates = Templates()
         self._sources: dict[str, AddonSource] = {}
 
-    def render(self, config: Config, secrets: Secrets, for_tree: bool = False) -> Rendered:
+    def render(self, config: Config, secrets: Secrets) -> Rendered:
         manifests, node_files, diagnostics = result = Rendered([], [], [])
         for enabled in config.addons:
             try:
@@ -44,7 +45,7 @@ class Renderer:
                 diagnostics += error.diagnostics
         # Charts come last, since they are told of the CRDs that all others bring.
         if charts := [each for each in config.addons if each.addon.upstream and each.options.get("chart")]:
-            part = self._charts.render(charts, manifests, config, secrets, for_tree)
+            part = self._charts.render(charts, manifests, config, secrets, self._for_tree)
             manifests += part.manifests
             diagnostics += part.diagnostics
             check_count(manifests, charts[-1].cause)
