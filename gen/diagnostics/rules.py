@@ -65,6 +65,10 @@ TEMPLATE_ERROR = fatal(
 )
 MISSING_PROGRAM = fatal("missing-program", "A program that the config needs, such as helm, is not on PATH.")
 PROGRAM_FAILED = fatal("program-failed", "A program that we ran for you, such as helm or kustomize, failed.")
+HELM_WARNING = warning("helm-warning", "Helm rendered a chart, but warned of it or left a part of it out.")
+UNSTABLE_CHART = warning(
+    "unstable-chart", "A chart's output differs between runs, so a tree that holds it is never up to date."
+)
 CANNOT_WRITE = fatal(
     "cannot-write", "The output cannot be written: the disk is full, access is denied, or a pipe was closed."
 )

@@ -7,15 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gen.diagnostics import Diagnostic, Origin, refusal
-from gen.diagnostics.rules import warning
+from gen.diagnostics.rules import HELM_WARNING
 from gen.files.programs import Finished, find_program, run_program
 from gen.files.text import unreadable
 from gen.kube.manifest import Manifest
 from gen.kube.versions import Version
 from gen.schema.catalog import catalog_for
 from gen.sources.helm_output import custom_apis, in_namespace, read_output
-
-HELM_WARNING = warning("helm-warning", "Helm rendered a chart, but warned of it or left a part of it out.")
 
 # Helm downloads what a values.schema.json refers to. No connection can be made to this port.
 _NO_PORT = "99999"

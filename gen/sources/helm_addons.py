@@ -6,22 +6,18 @@ from typing import Any
 
 from gen.config import Config, EnabledAddon
 from gen.diagnostics import Diagnostic, InputError, Secrets, listed
-from gen.diagnostics.rules import CONFLICTING_FIELDS, PROGRAM_FAILED, warning
+from gen.diagnostics.rules import CONFLICTING_FIELDS, HELM_WARNING, PROGRAM_FAILED, UNSTABLE_CHART
 from gen.diagnostics.secrecy import scalars
 from gen.files.text import locate_file
 from gen.files.yaml import write_document
 from gen.kube.manifest import Manifest
-from gen.sources.helm import HELM_WARNING, Printed, Release, run_helm
+from gen.sources.helm import Printed, Release, run_helm
 from gen.sources.helm_output import Output, custom_apis, in_namespace, read_output
 from gen.sources.helm_survey import Survey, survey_chart, survey_texts
 from gen.sources.helm_values import chart_values
 from gen.sources.interface import Rendered
 from gen.values.field import Field
 from gen.values.origins import derived, origin_of
-
-UNSTABLE_CHART = warning(
-    "unstable-chart", "A chart's output differs between runs, so a tree that holds it is never up to date."
-)
 
 _MOST_SHOWN = 3
 _ANOTHER_CLOCK = {"TZ": "Pacific/Chatham"}  # so that a time differs even within the same second
@@ -112,7 +108,7 @@ class _Chart:
         if places:
             more = [f"{len(places) - _MOST_SHOWN} more"] if len(places) > _MOST_SHOWN else []
             message = f"the chart's output differs between runs, in {listed(places[:_MOST_SHOWN] + more)}"
-            hint = "set the values that it makes up; a password or key that it makes up lands in the tree"
+            hint = "set the values that it makes up; each apply changes them, and a tree would hold them"
             yield Diagnostic(UNSTABLE_CHART, message, self.origin, hint)
 
 

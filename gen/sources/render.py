@@ -25,7 +25,7 @@ _SOURCES: dict[str, tuple[str, str]] = {
 
 
 class Renderer:
-    def __init__(self, for_tree: bool = False) -> None:
+    def __init__(self, for_tree: bool = True) -> None:
         self._for_tree = for_tree  # a tree must be the same in every run
         self._templates = Templates()
         self._sources: dict[str, AddonSource] = {}

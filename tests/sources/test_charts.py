@@ -22,15 +22,22 @@ def helm(gm, monkeypatch):
     return lambda script: gm.write("bin/helm", f"#!/bin/sh\n{script}").chmod(0o755)
 
 
-def test_output_that_varies_is_reported_only_for_a_tree(gm, helm):
+def test_output_that_varies_is_reported_for_a_tree(gm, helm):
     helm(PRINT)
-    assert gm.findings(CONFIG) == []
     found = gm.finding(CONFIG, "--out", "tree")
     assert (found["rule"], found["typed"]) == ("unstable-chart", "chart}}")
     assert found["message"].endswith("in ConfigMap a at data.id")
 
 
+def test_a_waiver_can_name_the_charts_addon(gm, helm):
+    helm(PRINT)
+    config = "addons: {a: {chart: chart}, b: {chart: chart, namespace: b}}\n"
+    found = gm.finding(config + "checks: {ignore: [{rule: unstable-chart, addon: a}]}", "--out", "tree")
+    assert found["path"] == "addons.b.chart"
+
+
 def test_helms_warnings_are_passed_on(gm, helm):
+    gm.write("chart/templates/a.yaml", "")
     helm(f"{PRINT}echo 'WARNING: This chart is deprecated' >&2")
     found = gm.finding(CONFIG)
     assert found["rule"] == "helm-warning"
