@@ -14,7 +14,8 @@ def _too_large(manifests: Sequence[Manifest]) -> Manifest | None:
 
 
 def kubectl_apply(manifests: Sequence[Manifest]) -> str:
-    return "kubectl apply --server-side" if _too_large(manifests) else "kubectl apply"
+    # Fields that were once applied on the client side conflict otherwise, even with equal manifests.
+    return "kubectl apply --server-side --force-conflicts" if _too_large(manifests) else "kubectl apply"
 
 
 def apply_advice(manifests: Sequence[Manifest]) -> str:
@@ -29,5 +30,6 @@ def apply_advice(manifests: Sequence[Manifest]) -> str:
         named = listed(custom) if len(custom) <= 3 else f"{len(custom)} kinds"
         reasons.append(f"a first run that creates the CRDs fails for {named}")
         again = ", and again once the webhooks' pods are ready" if kinds & WEBHOOKS else " twice"
-    command = f"kubectl apply{' --server-side' if large else ''} -f -"
-    return f"apply this with `{command}`{again}: {', and '.join(reasons)}" if reasons else ""
+    if not reasons:
+        return ""
+    return f"apply this with `{kubectl_apply(manifests)} -f -`{again}: {', and '.join(reasons)}"

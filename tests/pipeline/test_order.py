@@ -85,8 +85,8 @@ def test_a_tree_with_crds_in_the_addon_s_own_file_migrates(gm):
     ("first", "size", "says"),
     [
         (WIDGET, 1, "`kubectl apply -f -` twice"),
-        (WIDGET, 300_000, "`kubectl apply --server-side -f -` twice"),
-        (WEBHOOK, 300_000, "`kubectl apply --server-side -f -`: CustomResourceDefinition widgets"),
+        (WIDGET, 300_000, "`kubectl apply --server-side --force-conflicts -f -` twice"),
+        (WEBHOOK, 300_000, "--server-side --force-conflicts -f -`: CustomResourceDefinition widgets"),
         (f"{WEBHOOK}---\n{WIDGET}", 1, "again once the webhooks' pods are ready"),
     ],
 )
