@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from gen.addons.library import Library
 from gen.checks.cluster.host_ports import check_daemon_ports
+from gen.checks.cluster.network import check_network
+from gen.checks.cluster.placeholders import check_placeholders
 from gen.checks.cluster.references import check_references
 from gen.checks.config.versions import check_version
 from gen.checks.documents import check_documents
@@ -108,11 +110,13 @@ def _clusters(paths: Sequence[str | Path], findings: Findings) -> Iterator[Seque
 
 
 def _check_manifests(manifests: list[Manifest], version: Version) -> list[Diagnostic]:
-    found = [*check_objects(manifests, version), *check_documents(manifests, (), version)[1]]
+    documents, problems = check_documents(manifests, (), version)
+    found = [*check_objects(manifests, version), *problems]
     # The rules between objects trust the types, and a broken object may be the one that a name refers to.
     if not any(each.is_error for each in found):
         found += [*check_references(manifests, catalog_for(version)), *check_daemon_ports(manifests)]
         found += check_programs(manifests, version)
+        found += [*check_network(manifests, documents), *check_placeholders(manifests)]
     return found
 
 

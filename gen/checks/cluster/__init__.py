@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from gen.checks.cluster import addresses, dns, scheduling
+from gen.checks.cluster.network import check_network
+from gen.checks.cluster.placeholders import check_placeholders
 from gen.checks.cluster.references import check_references
 from gen.checks.documents.discovery import Found
 from gen.checks.programs import check_programs
@@ -21,5 +23,10 @@ def check_cluster(
     yield from addresses.check_cluster_cidr(config, documents)
     yield from addresses.check_service_addresses(config, manifests)
     yield from dns.check_dns(config, manifests, documents)
-    for found in scheduling.check_placement(config, placement(config, manifests)):
+    yield from check_placeholders(manifests)
+    rows = placement(config, manifests)
+    for found in check_network(manifests, documents, config, rows):
+        is_of_placement = placement_may_fail and found.rule.id == "pod-network-cannot-start"
+        yield found._replace(rule=found.rule.as_warning()) if is_of_placement else found
+    for found in scheduling.check_placement(config, rows):
         yield found._replace(rule=found.rule.as_warning()) if placement_may_fail else found

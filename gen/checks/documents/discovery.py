@@ -66,13 +66,13 @@ def find_documents(
     mention = re.compile(rf"""(?:^|[{{,])\s*["']?kind["']?\s*:\s*["']?(?:{names})\b""", re.MULTILINE)
 
     def found_in(text: Field, readers: Sequence[Manifest] = (), pool: str = "") -> Iterator[Found]:
-        documents = _documents(text, problems) if mention.search(text.text) else []
+        documents = embedded_documents(text, problems) if mention.search(text.text) else []
         for document in documents:
             group_kind = document["apiVersion"].text.rpartition("/")[0], document["kind"].text
             if group_kind in kinds:
                 yield Found(document, group_kind, version, readers, documents, pool)
 
-    readers = _readers(manifests)
+    readers = config_map_readers(manifests)
     for manifest in manifests:
         if manifest.group_kind in kinds:
             yield Found(manifest.field, manifest.group_kind, version)
@@ -89,7 +89,7 @@ def find_documents(
         )
 
 
-def _readers(manifests: Sequence[Manifest]) -> dict[tuple[str, str], list[Manifest]]:
+def config_map_readers(manifests: Sequence[Manifest]) -> dict[tuple[str, str], list[Manifest]]:
     readers: dict[tuple[str, str], list[Manifest]] = {}
     for manifest in manifests:
         for kind, name, _ in data_references(manifest.pod["spec"]) if manifest.pod else ():
@@ -98,7 +98,7 @@ def _readers(manifests: Sequence[Manifest]) -> dict[tuple[str, str], list[Manife
     return readers
 
 
-def _documents(text: Field, problems: list[Diagnostic]) -> list[Field]:
+def embedded_documents(text: Field, problems: list[Diagnostic]) -> list[Field]:
     try:
         values = text.value.documents if isinstance(text.value, Embedded) else list(_parse(text))
     except InputError as error:
