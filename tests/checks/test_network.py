@@ -239,3 +239,9 @@ def test_what_needs_no_config_runs_on_manifests(gm):
 )
 def test_a_render_is_known_to_have_a_pod_network(objects, expected):
     assert has_pod_network([Manifest(each) for each in objects]) is expected
+
+
+def test_strict_arp_is_asked_for_at_its_option(findings):
+    (found,) = findings(LAYER_2, addons="kube-proxy: {mode: ipvs}")
+    assert found["typed"].startswith("ipvs")
+    assert found["hint"] == "add to addons.kube-proxy.config: {ipvs: {strictARP: true}}"

@@ -34,11 +34,20 @@ def check_metallb(
         mode = found.field["mode"]
         is_ipvs = found.group_kind[1] == "KubeProxyConfiguration" and mode.text == "ipvs"
         if is_ipvs and not found.field["ipvs"]["strictARP"]:
-            is_ours = any(reader.addon == "kube-proxy" for reader in found.readers)
-            where = "addons.kube-proxy.config" if is_ours else "kube-proxy's configuration"
+            where = _home_of(found, config)
             message = "in ipvs mode every node would answer ARP requests for MetalLB's addresses"
             note = in_layer_2[0].note("MetalLB announces them in layer 2")
             yield mode.report(STRICT_ARP, message, f"add to {where}: {{ipvs: {{strictARP: true}}}}", note)
+
+
+def _home_of(found: Found, config: Config | None) -> str:
+    """The option that holds kube-proxy's configuration, if its addon declares one."""
+    readers = {reader.addon for reader in found.readers}
+    for addon in (each.addon for each in config.addons if each.addon.name in readers) if config else ():
+        for option, holds in addon.imports.items():
+            if holds == "proxy-config":
+                return f"addons.{addon.name}.{option}"
+    return "kube-proxy's configuration"
 
 
 def _bounds(text: str) -> tuple[Address, Address]:
