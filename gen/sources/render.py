@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from gen.config import Config, EnabledAddon
 from gen.diagnostics import Diagnostic, InputError, Secrets, rules
-from gen.kube.manifest import NodeFile
+from gen.kube.manifest import Manifest, NodeFile
 from gen.sources.interface import AddonSource, Rendered, check_count
 from gen.sources.jinja.render import Templates
 from gen.values.origins import origin_of
@@ -39,7 +39,11 @@ class Renderer:
                     node_files += part.node_files
                     diagnostics += part.diagnostics
                     if part.manifests:
-                        manifests += part.manifests
+                        manifests += (
+                            _without_shared(part.manifests, manifests)
+                            if enabled.addon.upstream
+                            else part.manifests
+                        )
                         check_count(manifests, enabled.cause)
             except InputError as error:
                 diagnostics += error.diagnostics
@@ -67,6 +71,12 @@ class Renderer:
                 if key not in self._sources:
                     self._sources[key] = getattr(import_module(module), name)()
                 yield self._sources[key]
+
+
+def _without_shared(new: list[Manifest], earlier: list[Manifest]) -> list[Manifest]:
+    """The parts of one upstream project often each bring the same Namespace."""
+    namespaces = [each.body for each in earlier if each.kind == "Namespace"]
+    return [each for each in new if each.kind != "Namespace" or each.body not in namespaces]
 
 
 def _clashing_files(files: list[NodeFile]) -> Iterator[Diagnostic]:

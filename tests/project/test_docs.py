@@ -58,6 +58,7 @@ def test_a_generated_page_is_fresh(name, text):
 @pytest.mark.parametrize("text", list(configs()))
 def test_a_config_renders_without_a_warning(gm, text):
     shutil.copytree(ROOT / "examples/addons", "addons")
+    shutil.copytree(ROOT / "tests/project/vendor", "vendor")
     config = gm.write("config.yaml", text) if "apiVersion: genmanifests" in text else gm.config(text)
     code, _, err = gm("render", config, "--strict")
     assert code == 0, err

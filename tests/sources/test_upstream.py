@@ -81,6 +81,15 @@ def test_a_file_saved_on_windows_gives_the_same_objects(gm, encoding):
     )
 
 
+def test_a_namespace_that_two_addons_define_alike_is_rendered_once(gm):
+    config = "addons: {a: {manifests: a.yaml}, b: {manifests: b.yaml}}"
+    for name in ("a.yaml", "b.yaml"):
+        gm.write(name, "{apiVersion: v1, kind: Namespace, metadata: {name: shared}}")
+    assert list(gm.objects(config)) == ["Namespace/shared"]
+    gm.write("b.yaml", "{apiVersion: v1, kind: Namespace, metadata: {name: shared, labels: {a: b}}}")
+    assert gm.finding(config)["rule"] == "duplicate-object"
+
+
 def test_an_error_in_an_object_names_upstreams_file(gm):
     gm.write("agent.yaml", AGENT.replace("image:", "imag:"))
     found = gm.findings("addons: {agent: {manifests: agent.yaml}}")[0]
