@@ -12,6 +12,8 @@ from typing import NamedTuple
 from gen.files import limits
 
 _ACTION = re.compile(rb"\{\{(.*?)(?:\}\}|\Z)", re.DOTALL)
+# Comments and strings. A template within a string ends the action early, and so is left in.
+_PROSE = re.compile(rb"""\A-?\s*/\*.*|"(?:[^"\\]|\\.)*"|`[^`]*`|'(?:[^'\\]|\\.)'""", re.DOTALL)
 # The functions that read the clock or chance. `keys` and `values` give a map's entries in any order.
 _VOLATILE = re.compile(
     rb"(?<![\w.$])(?:rand[A-Z]\w*|gen[A-Z]\w*|uuidv\d|shuffle|bcrypt|htpasswd|encryptAES|keys|values"
@@ -28,7 +30,7 @@ def survey_texts(texts: Iterable[bytes]) -> Survey:
     asks = varies = False
     for text in texts:
         asks = asks or b"APIVersions" in text
-        varies = varies or any(map(_VOLATILE.search, _ACTION.findall(text)))
+        varies = varies or any(_VOLATILE.search(_PROSE.sub(b" ", each)) for each in _ACTION.findall(text))
     return Survey(asks, varies)
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from gen.diagnostics import Origin, refusal
 from gen.diagnostics.rules import WRONG_TYPE
+from gen.files import limits
 from gen.files.text import Budget, locate_file, read_source
 from gen.files.yaml import Dialect, read_documents, resolve
 from gen.values.origins import Unquoted, derived, origin_of
@@ -12,7 +13,7 @@ from gen.values.origins import Unquoted, derived, origin_of
 def chart_values(options: dict[str, Any]) -> dict[str, Any]:
     """`valuesFiles` in their order and then `values`, as Helm merges several --values."""
     merged: dict[str, Any] = {}
-    budget = Budget.for_config()
+    budget = Budget(limits.CONFIG_BYTES, "the valuesFiles of an addon")
     for name in options.get("valuesFiles") or ():
         source = read_source(locate_file(name, origin_of(name)), budget, origin_of(name))
         for document in read_documents(source, Dialect.KUBECTL):
