@@ -4,7 +4,7 @@ import textwrap
 
 from gen.addons.addon import Addon
 from gen.config.overrides import parse_path
-from gen.config.reference import Entry, find_entry, whole_schema
+from gen.config.reference import REFERENCES, Entry, find_entry, whole_schema
 from gen.diagnostics import Rule, Source, did_you_mean, quote, refusal
 from gen.diagnostics.rules import UNKNOWN_FIELD
 from gen.pipeline.waivers import all_rules
@@ -13,12 +13,15 @@ _WIDTH = 100
 
 
 def explain(topic: str, addons: dict[str, Addon]) -> str:
-    """`topic` is a path in the config, an addon's name, a rule's id, or `rules`."""
+    """`topic` is a path in the config, an addon's name, a rule's id, `rules`, or a reference."""
     rules = all_rules(addons.values())
     if topic == "rules":
         return "".join(f"{rule.id} ({standing(rule)})\n{_wrapped(rule.text, 4)}\n" for rule in rules.values())
     if topic in rules:
         return f"{topic} ({standing(rules[topic])})\n\n{_wrapped(rules[topic].text, 0)}\n"
+    keys = [key for key in REFERENCES if topic in (key, key[1:], "references")]
+    if keys and topic not in addons:
+        return "".join(f"{key} (reference)\n{_wrapped(REFERENCES[key], 4)}\n" for key in keys)
     steps, _ = parse_path(Source("", topic.replace("[]", "")))
     if steps and steps[0] in addons:
         steps.insert(0, "addons")

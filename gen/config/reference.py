@@ -1,6 +1,7 @@
 """The config's schema as documentation: for editors, for `explain`, and for the reference page."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -13,6 +14,14 @@ from gen.schema.graph import types_of
 
 _TYPE_NAMES = {"object": "map", "array": "list"}
 ANY_NAME = "<name>"
+REFERENCES = {
+    "$from": "Stands for the value at a path of the merged config, with its defaults: {$from: vars.pool}.",
+    "$template": 'Stands for a text that Jinja makes of cluster, pools and vars: {$template: "{{ vars.x }}"}.',
+    "$env": "Stands for a secret in an environment variable, which is read when it is needed: {$env: TOKEN}.",
+    "$file": "Stands for a secret in a file, which is read when it is needed: {$file: secrets/token}.",
+}
+_OF_A_PLAIN_MAPPING = {"type", "description", "title", "default", "properties", "additionalProperties"}
+_REFERENCE = "genmanifests.Reference"  # among the editor's definitions
 
 
 class Entry(NamedTuple):
@@ -84,6 +93,8 @@ def find_entry(schema: Schema, steps: Sequence[str | int]) -> Entry:
     """Raises LookupError with a message and a hint."""
     entry = Entry("", schema.root, schema)
     for step in (step for step in steps if isinstance(step, str)):
+        if entry.path == "vars":
+            break  # its keys are the user's
         children = {child.path.rpartition(".")[2]: child for child in entry.children()}
         if step not in children and ANY_NAME in children:
             fields = {child.path.rpartition(".")[2]: child for child in children[ANY_NAME].children()}
@@ -98,11 +109,32 @@ def find_entry(schema: Schema, steps: Sequence[str | int]) -> Entry:
 
 
 def editor_schema(addons: dict[str, Addon]) -> Node:
-    """A schema for one file, which may be a layer: any key may be null, and left to another layer."""
-    return {
-        "$schema": "https://json-schema.org/draft/2020-12/schema",
-        **_for_layer(whole_schema(addons).bundled),
+    """A schema for one file, which may be a layer: any key may be null, or a reference."""
+    root = _for_layer(whole_schema(addons).bundled)
+    for key in ("apiVersion", "extends"):  # they are read before there is anything to refer to
+        root["properties"][key] = root["properties"][key]["anyOf"][0]
+    root["$defs"][_REFERENCE] = {
+        "description": "A reference, which stands for a value.",
+        "type": "object",
+        "properties": {key: {"description": text, "type": "string"} for key, text in REFERENCES.items()},
+        "additionalProperties": False,
+        "minProperties": 1,
+        "maxProperties": 1,
     }
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **root}
+
+
+def _or_reference(node: Any) -> Any:
+    if not isinstance(node, dict) or not node.keys() - {"description"}:
+        return node
+    reference = {"$ref": f"#/$defs/{_REFERENCE}"}
+    if node.get("type") == ["object", "null"] and node.keys() <= _OF_A_PLAIN_MAPPING:
+        # An editor's messages are clearer where it need not choose between alternatives.
+        keys = "|".join(map(re.escape, REFERENCES))
+        dependent = dict.fromkeys(REFERENCES, reference)
+        return node | {"patternProperties": {f"^({keys})$": True}, "dependentSchemas": dependent}
+    shown = {key: node[key] for key in ("description", "default") if key in node}
+    return shown | {"anyOf": [node, reference]}
 
 
 def _for_layer(node: Any) -> Any:
@@ -118,6 +150,10 @@ def _for_layer(node: Any) -> Any:
     for keyword in ("items", "additionalProperties", "propertyNames"):
         if keyword in node:
             result[keyword] = _for_layer(node[keyword])
+    if "properties" in node:
+        result["properties"] = {name: _or_reference(each) for name, each in result["properties"].items()}
+    for keyword in node.keys() & {"items", "additionalProperties"}:
+        result[keyword] = _or_reference(result[keyword])
     if "anyOf" in node:
         result["anyOf"] = [_for_layer(branch) for branch in node["anyOf"]]
     if "type" in node:

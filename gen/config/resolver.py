@@ -9,7 +9,7 @@ from gen.config.layers import Layer
 from gen.config.lookup import Lookup, NoValueError
 from gen.config.overrides import parse_path
 from gen.diagnostics import Diagnostic, InputError, Note, Origin, Secrets, Source, is_secret, listed, quote
-from gen.diagnostics.referred import Referred
+from gen.diagnostics.referred import Referred, Use
 from gen.diagnostics.rules import CONFLICTING_FIELDS, INVALID_VALUE, LIMIT_EXCEEDED, WRONG_TYPE, fatal
 from gen.files import limits
 from gen.files.yaml.scalars import BOOLEANS
@@ -116,7 +116,9 @@ class Resolver:
         depth, step = 0, field
         while step.parent is not None:
             depth, step = depth + 1, step.parent
-        notes = [Note(argument.origin, f"{field.path} refers to it here")] if key == "$from" else []
+        notes: list[Note] = (
+            [Use(argument.origin, f"{field.path} refers to it here")] if key == "$from" else []
+        )
         return self._brought(value, depth, argument, notes, {})
 
     def _evaluated(self, key: str, argument: Field) -> Any:

@@ -9,6 +9,12 @@ from gen.diagnostics.origin import Origin, Source
 _MOST_NOTES = 6
 
 
+class Use(Note):
+    """The place of a `$from`."""
+
+    __slots__ = ()
+
+
 class Referred(Source):
     """A source as seen through one reference. Places in it differ from those that another one reaches."""
 
@@ -29,6 +35,11 @@ def other_ends(origin: Origin | None) -> list[Note]:
     while isinstance(source, Referred):
         notes[:0], source = source.notes, source.inner
     return notes if len(notes) <= _MOST_NOTES else [*notes[: _MOST_NOTES - 1], notes[-1]]
+
+
+def used_at(origin: Origin | None) -> Origin | None:
+    """The last `$from` that a value passed."""
+    return next((note.origin for note in reversed(other_ends(origin)) if isinstance(note, Use)), None)
 
 
 def with_other_ends(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from gen.config import Config
-from gen.diagnostics import HIDDEN, Source, is_secret
+from gen.diagnostics import HIDDEN, Origin, Source, is_secret
+from gen.diagnostics.referred import used_at
 from gen.files.yaml import Dialect, read_documents, resolve, write_document
 from gen.files.yaml.writer import inline
 from gen.values.field import Field
@@ -60,6 +61,11 @@ def _place(leaf: Field) -> str:
         origin = origin_of(leaf.parent.value)
     if origin is None:
         return "default"
+    use = used_at(origin)
+    return f"{_line(origin)}, through {_line(use)}" if use else _line(origin)
+
+
+def _line(origin: Origin) -> str:
     return (
         origin.source.name if origin.source.name.startswith("--") else f"{origin.source.name}:{origin.line}"
     )

@@ -18,6 +18,7 @@ from gen.diagnostics import (
     rules,
     span,
 )
+from gen.diagnostics.referred import used_at
 from gen.schema.accept import Node, matches
 from gen.schema.formats import FORMATS
 from gen.schema.graph import SchemaGraph, types_of
@@ -194,7 +195,11 @@ def _wrong_type(field: Field, types: list[str], keys: Collection[str] = ()) -> D
         found = field.report(rules.WRONG_TYPE, message, hint, field.note("the value is set here"))
         return found._replace(origin=template)
     if "string" in types and isinstance(value, int | float):
-        hint = "put it in quotes"
+        hint = (
+            "$from keeps the type, and $template gives a text"
+            if used_at(field.origin)
+            else "put it in quotes"
+        )
     elif (
         "string" in types and isinstance(value, dict) and field.origin and field.origin.source.name == "--set"
     ):

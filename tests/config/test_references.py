@@ -2,6 +2,7 @@
 
 import json
 
+import jsonschema
 import pytest
 
 CONFIG_MAP = """
@@ -228,3 +229,152 @@ def test_expansion_is_bounded(gm, step):
 def test_a_chain_is_bounded(gm, step):
     lines = [f"  v{n}: {step % (n + 1)}" for n in range(300)]
     assert gm.finding("\n".join(["vars:", *lines, "  v300: x"]))["rule"] == "limit-exceeded"
+
+
+def test_the_example_in_the_docs_renders(gm, project):
+    example = (project / "docs/references.md").read_text().split("```")[1].removeprefix("yaml")
+    code, out, err = gm("render", gm.write("example.yaml", example))
+    assert code == 0, err
+    assert "api.fra1.example.com" in out
+    assert "192.0.2.53 192.0.2.54" in out
+
+
+def test_a_number_keeps_its_type(gm):
+    found = gm.finding("nodePools: {a: {count: 2}}\nowner: {$from: nodePools.a.count}")
+    assert (found["rule"], found["typed"]) == ("wrong-type", "2}}")
+    assert "$template" in found["hint"]
+
+
+def test_config_names_both_places(gm):
+    config = gm.config("vars: {team: a}\nowner: {$from: vars.team}")
+    assert "owner: a  # config.yaml:5, through config.yaml:6\n" in gm("config", config, "--origins").out
+
+
+def test_explain_knows_references(gm):
+    assert gm("explain", "$from").out.startswith("$from (reference)")
+    assert gm("explain", "references").out.count("(reference)") == 4
+    assert gm("explain", "vars.mine").out.startswith("vars (map)")
+
+
+@pytest.mark.parametrize(
+    ("value", "is_valid"),
+    [({"$from": "a"}, True), ({"$env": "A"}, True), ({"$from": 1}, False), ({"$from": "a", "b": "c"}, False)],
+)
+def test_editors_take_a_reference_for_any_value(gm, value, is_valid):
+    validator = jsonschema.Draft202012Validator(json.loads(gm("schema").out))
+    for layer in (
+        {"cluster": value},
+        {"cluster": {"cloudProvider": value}},
+        {"nodePools": {"a": {"count": value}}},
+        {"nodePools": {"a": {"taints": [value]}}},
+        {"nodePools": {"a": value}},
+        {"addons": {"kube-proxy": {"config": {"ipvs": {"strictARP": value}}}}},
+        {"patches": value},
+    ):
+        assert validator.is_valid(layer) == is_valid, layer
+    assert not validator.is_valid({"extends": value})
+
+
+def own_addon(gm, name, data, options="{}"):
+    gm.write(
+        f"addons/{name}/addon.yaml",
+        f"""
+        apiVersion: genmanifests/v1
+        kind: Addon
+        description: A ConfigMap.
+        options: {{properties: {options}}}
+        outputs: [{{template: objects.yaml.j2}}]
+        """,
+    )
+    gm.write(
+        f"addons/{name}/objects.yaml.j2",
+        f"""
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {{name: {name}, namespace: default}}
+        data:
+          x: {data}
+        """,
+    )
+
+
+@pytest.mark.parametrize(
+    ("data", "expected"),
+    [
+        ("{{ vars.release }}", "1.30"),
+        ("{{ 'on' if vars.flag else 'off' }}", "off"),
+        ("{{ addons['kube-proxy'].mode }}", "ipvs"),
+        ("{{ addons | join(',') }}", "kube-proxy,own"),
+    ],
+)
+def test_an_addon_sees_vars_and_the_addons_that_are_on(gm, data, expected):
+    own_addon(gm, "own", data)
+    objects = gm.objects("""
+        vars: {release: 1.30, flag: no}
+        addonPaths: [addons]
+        addons: {own: , kube-proxy: {mode: ipvs}, coredns: {enabled: false}}
+        """)
+    assert objects["ConfigMap/own"]["data"]["x"] == expected
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "{{ addons.keeper.token }}",
+        "{{ addons.keeper | yaml }}",
+        "{{ addons | tojson }}",
+        "{{ addons | string }}",
+    ],
+)
+def test_an_addon_cannot_read_anothers_secret(gm, data):
+    own_addon(gm, "keeper", "x", "{token: {type: string, writeOnly: true}}")
+    own_addon(gm, "own", data)
+    found = gm.finding("addonPaths: [addons]\naddons: {own: , keeper: {token: hunter22}}")
+    assert found["rule"] == "template-error"
+    assert "hunter22" not in str(found)
+
+
+@pytest.mark.parametrize("reference", ["{$from: vars.word}", "{$template: 'a{{ vars.word | upper }}'}"])
+@pytest.mark.parametrize(
+    "use",
+    [
+        "addons: {keeper: {token: %s}}",
+        "patches: [{target: {kind: Secret}, merge: {stringData: {a: %s}}}]",
+        "patches: [{target: {addon: keeper}, merge: {data: {a: %s}}}]",
+    ],
+)
+def test_what_goes_into_a_secret_is_hidden_in_vars_too(gm, use, reference):
+    own_addon(gm, "keeper", "x", "{token: {type: string, writeOnly: true}}")
+    text = "vars: {word: hunter22, made: {$template: '{{ vars.word | reverse }}'}}\naddonPaths: [addons]\n"
+    code, out, err = gm("config", gm.config(text + use % reference))
+    assert code == 0, err
+    assert "hunter22" not in out.lower()
+    assert "22retnuh" not in out
+
+
+def test_objects_take_references_and_keep_the_text_as_typed(gm):
+    text = """
+        vars: {release: 1.30, id: 0123, port: %s}
+        addons:
+          mine:
+            objects:
+              - apiVersion: v1
+                kind: Service
+                metadata:
+                  name: web
+                  namespace: default
+                  labels: {release: {$from: vars.release}, id: {$from: vars.id}, port: {$from: vars.port}}
+                spec: {ports: [{port: {$from: vars.port}}]}
+        """
+    service = gm.objects(text % 80)["Service/web"]
+    assert service["metadata"]["labels"] == {"release": "1.30", "id": "0123", "port": "80"}
+    assert service["spec"]["ports"] == [{"port": 80}]
+    found = gm.finding(text % 70000)
+    assert found["typed"] == "70000}"
+    assert found["notes"][0]["message"] == "addons.mine.objects[0].spec.ports[0].port refers to it here"
+
+
+def test_a_referred_path_is_relative_to_the_layer_that_it_was_typed_in(gm):
+    gm.write("base/base.yaml", "vars: {file: a.yaml}")
+    gm.write("base/a.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: a, namespace: default}}")
+    assert "ConfigMap/a" in gm.objects("extends: base/base.yaml\naddons: {a: {manifests: [{$from: vars.file}]}}")
