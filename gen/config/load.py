@@ -12,6 +12,7 @@ from gen.addons.declarations import Declarations
 from gen.addons.library import Library
 from gen.addons.upstream import upstream_problems, with_upstream
 from gen.config.layers import merge_layers, read_layers
+from gen.config.made_texts import MadeFrom, share_secrecy
 from gen.config.model import Config, EnabledAddon
 from gen.config.overrides import apply_override
 from gen.config.secrecy import secret_fields, takes_secrets
@@ -51,12 +52,12 @@ def load_config(
     if kubernetes_version is not None:
         tree = apply_override(tree, f"cluster.kubernetesVersion={kubernetes_version}", "--kubernetes-version")
     name = "cluster" if source.name == "<stdin>" else typed_text(Path(source.name).stem)
-    resolver = None
+    made_from: MadeFrom = []
     if mentions_reference(tree):
         from gen.config.resolver import Resolver
 
         resolver = Resolver(tree, name, library, kinds or {})
-        tree = resolver.resolved()
+        tree, made_from = resolver.resolved(), resolver.made_from
 
     # A missing or malformed version is reported by the schema, along with all else.
     version = Field(tree)["cluster"]["kubernetesVersion"]
@@ -72,8 +73,7 @@ def load_config(
     secrets.hides_lines = any(takes_secrets(addon, catalog) for addon in known.values())
     for field in secret_fields(root, known, catalog):
         secrets.add(field.value)
-    if resolver:
-        resolver.share_secrecy(secrets)
+    share_secrecy(made_from, secrets)
     problems = schema.check(root)
     addons = _enabled_addons(root, known, catalog, problems)
     declarations = Declarations([*library.find().values(), *known.values()])
@@ -82,7 +82,7 @@ def load_config(
         raise InputError(problems)
 
     root.value["cluster"].setdefault("name", name)
-    return Config(source, cast(Settings, root.value), addons, known, declarations)
+    return Config(source, cast(Settings, root.value), addons, known, declarations, made_from)
 
 
 def target_version(field: Field) -> Version:

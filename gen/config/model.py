@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from gen.addons.addon import Addon
 from gen.addons.declarations import Declarations
+from gen.config.made_texts import MadeFrom
 from gen.config.settings import PoolSettings, Settings
 from gen.diagnostics import Origin, Source
 from gen.kube.flags import flag_name, flags
@@ -91,12 +92,14 @@ class Config:
         addons: list[EnabledAddon],
         known: dict[str, Addon],
         declarations: Declarations,
+        made_from: MadeFrom,
     ) -> None:
         self.source = source
         self.settings = settings
         self.addons = addons
         self.known_addons = known
         self.declarations = declarations
+        self.made_from = made_from
         self.field = Document(settings, fallback=Origin(source))
         self.owner = settings.get("owner")
         self.cluster = settings["cluster"]

@@ -16,7 +16,7 @@ _TYPE_NAMES = {"object": "map", "array": "list"}
 ANY_NAME = "<name>"
 REFERENCES = {
     "$from": "Stands for the value at a path of the merged config, with its defaults: {$from: vars.pool}.",
-    "$template": 'Stands for a text that Jinja makes of cluster, pools and vars: {$template: "{{ vars.x }}"}.',
+    "$template": 'Stands for what Jinja makes of cluster, pools and vars: {$template: "{{ vars.x }}"}.',
     "$env": "Stands for a secret in an environment variable, which is read when it is needed: {$env: TOKEN}.",
     "$file": "Stands for a secret in a file, which is read when it is needed: {$file: secrets/token}.",
 }

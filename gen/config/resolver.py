@@ -7,13 +7,15 @@ from typing import Any
 from gen.addons.library import Library
 from gen.config.layers import Layer
 from gen.config.lookup import Lookup, NoValueError
+from gen.config.made_texts import MadeFrom
 from gen.config.overrides import parse_path
-from gen.diagnostics import Diagnostic, InputError, Note, Origin, Secrets, Source, is_secret, listed, quote
-from gen.diagnostics.referred import Referred, Use
+from gen.diagnostics import Diagnostic, InputError, Note, Origin, Source, listed, quote
+from gen.diagnostics.referred import Referred, Use, used_at
 from gen.diagnostics.rules import CONFLICTING_FIELDS, INVALID_VALUE, LIMIT_EXCEEDED, WRONG_TYPE, fatal
 from gen.files import limits
-from gen.files.yaml.scalars import BOOLEANS
+from gen.files.yaml.scalars import BOOLEANS, resolve_number
 from gen.values.field import Field
+from gen.values.merge import updated
 from gen.values.origins import Map, Seq, Unquoted, derived, located, origin_of
 from gen.values.references import REFERENCE_KEYS, Spliced, is_reference
 
@@ -29,7 +31,7 @@ class Resolver:
 
     def __init__(self, tree: Layer, name: str, library: Library, kinds: Mapping[str, Kind]) -> None:
         self.lookup = Lookup(tree, name, library, self._expanded)
-        self.made_from: list[tuple[Any, list[Any]]] = []  # each new text, and the values that went into it
+        self.made_from: MadeFrom = []
         self.steps = 0  # of all templates together
         self._tree = tree
         self._kinds: dict[str, Kind] = {"$from": _value_at_path, **kinds}
@@ -42,16 +44,10 @@ class Resolver:
         tree: Layer = self._expanded(Field(self._tree), errors)
         if errors:
             raise InputError(dict.fromkeys(errors))
+        for name, options in Field(tree)["addons"].items():
+            if options["chart"] and options["values"]:
+                tree = updated(tree, ("addons", name, "values"), _numbers_as_typed(options["values"].value))
         return tree
-
-    def share_secrecy(self, secrets: Secrets) -> None:
-        """A text that is made from a secret is one, and so are the `vars` that a secret is made from."""
-        for text, parts in reversed(self.made_from):
-            if is_secret(text):
-                secrets.add([part.value for part in parts if part.path.startswith("vars")])
-        for text, parts in self.made_from:
-            if secrets.within([part.value for part in parts]):
-                secrets.add(text)
 
     def _expanded(self, field: Field, errors: list[Diagnostic] | None = None) -> Any:
         """With `errors`, a reference that fails is added there, and the rest are still tried."""
@@ -173,6 +169,16 @@ class Resolver:
             seen[place.source] = Referred(place.source, *notes)
         value.origin = Origin(seen[place.source], *place[1:]) if place else at.origin
         return value
+
+
+def _numbers_as_typed(value: Any) -> Any:
+    """A chart's values have no schema to tell that a referred 1.30 or 0123 is text."""
+    if isinstance(value, dict):
+        return derived({key: _numbers_as_typed(item) for key, item in value.items()}, value)
+    if isinstance(value, list):
+        return derived([_numbers_as_typed(item) for item in value], value)
+    number = resolve_number(value) if isinstance(value, Unquoted) and used_at(value.origin) else None
+    return value if number is None or str(number) == value else derived(str(value), value)
 
 
 def _fail(problem: Diagnostic, errors: list[Diagnostic] | None) -> None:

@@ -12,6 +12,7 @@ from gen.checks.config.node_settings import check_node_settings
 from gen.checks.documents import check_documents
 from gen.checks.objects.dispatch import check_objects
 from gen.config import Config, load_config
+from gen.config.made_texts import share_secrecy
 from gen.diagnostics import Diagnostic, InputError, Secrets, Source
 from gen.diagnostics.referred import with_other_ends
 from gen.files.text import Budget, read_source
@@ -79,6 +80,7 @@ class Pipeline:
             add_kindless_of_refused(source, self._overrides, secrets)
             raise
         add_kindless(config.field, secrets)
+        share_secrecy(config.made_from, secrets)
         return config
 
     def _render(self, config: Config, secrets: Secrets, placement_may_fail: bool) -> Cluster:

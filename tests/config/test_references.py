@@ -5,6 +5,12 @@ import json
 import jsonschema
 import pytest
 
+from gen.addons.library import Library
+from gen.config import load_config
+from gen.diagnostics import Secrets
+from gen.files.text import Budget, read_source
+from gen.sources.helm_values import chart_values
+
 CONFIG_MAP = """
 patches:
   - target: {kind: ConfigMap, name: coredns}
@@ -377,4 +383,19 @@ def test_objects_take_references_and_keep_the_text_as_typed(gm):
 def test_a_referred_path_is_relative_to_the_layer_that_it_was_typed_in(gm):
     gm.write("base/base.yaml", "vars: {file: a.yaml}")
     gm.write("base/a.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: a, namespace: default}}")
-    assert "ConfigMap/a" in gm.objects("extends: base/base.yaml\naddons: {a: {manifests: [{$from: vars.file}]}}")
+    assert "ConfigMap/a" in gm.objects(
+        "extends: base/base.yaml\naddons: {a: {manifests: [{$from: vars.file}]}}"
+    )
+
+
+def test_a_chart_gets_a_referred_number_as_text_if_it_would_not_print_as_typed(gm):
+    config = gm.config("""
+        vars: {tag: 1.30, id: 0123, size: 3}
+        addons: {a: {chart: a, values: {all: {$from: vars}, own: 1.30}}}
+        """)
+    options = (
+        load_config(read_source(config, Budget.for_config()), Budget.for_config(), Library(), Secrets())
+        .addons[0]
+        .options
+    )
+    assert chart_values(options) == {"all": {"tag": "1.30", "id": "0123", "size": 3}, "own": 1.3}
