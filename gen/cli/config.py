@@ -23,4 +23,5 @@ def config(file: str, origins: bool, output_format: str, **shared: Any) -> None:
     from gen.output.settings import settings_as
 
     with Run(**shared) as run:
-        run.result(settings_as(output_format, run.pipeline.load(file), origins))
+        loaded, twin = run.pipeline.load(file)
+        run.result(settings_as(output_format, loaded, origins, twin))

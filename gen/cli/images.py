@@ -21,12 +21,16 @@ Examples:
 def images(configs: tuple[str, ...], sources: bool, only: tuple[str, ...], **shared: Any) -> None:
     """Print the images that the clusters pull, one a line."""
     from gen.cli.shared.run import Run, only_addons
+    from gen.diagnostics import counted
     from gen.pipeline.finish import image_sources
 
     with Run(**shared) as run:
-        pairs = {
-            pair for cluster in run.render_each(configs) for pair in image_sources(only_addons(cluster, only))
-        }
+        pairs: set[tuple[str, str]] = set()
+        for cluster in run.render_each(configs):
+            found = set(image_sources(only_addons(cluster, only)))
+            if secret := cluster.twins and found - set(image_sources(cluster.twins)):
+                run.remark(f"left out {counted(len(secret), 'image')} with a secret in the name")
+            pairs |= found.difference(secret)
         lines = {
             f"{source} {image}" if sources else image
             for source, image in pairs

@@ -36,7 +36,9 @@ def node_files(config: str, pool: str, output_format: str, **shared: Any) -> Non
     if output_format == "tar" and sys.stdout and sys.stdout.isatty():
         raise click.UsageError("an archive is not for a terminal: pipe it to tar, or into a file")
     with Run(**shared) as run:
-        files = run.render(config).node_files
+        cluster = run.render(config)
+        files = cluster.node_files
         choose(pool, list(dict.fromkeys(file.pool for file in files)), "a real pool with node files", "POOL")
-        files = [file for file in files if file.pool == pool]
+        cluster = run.reveal(cluster, lambda each: [file for file in each.node_files if file.pool == pool])
+        files = [file for file in cluster.node_files if file.pool == pool]
         run.result(tar_archive(files) if output_format == "tar" else cloud_config(files))

@@ -26,10 +26,14 @@ def node_status(config: str, output_format: str, **shared: Any) -> None:
     kubectl apply stores a Node's status only when it creates the Node, so a changed capacity needs this.
     """
     from gen.cli.shared.run import Run
+    from gen.diagnostics import refusal, rules
     from gen.output.streams import node_statuses, objects_as
 
     with Run(**shared) as run:
-        statuses = node_statuses(run.render(config).manifests)
+        cluster = run.render(config)
+        statuses = node_statuses(cluster.manifests)
+        if cluster.twins and objects_as("json", statuses) != objects_as("json", node_statuses(cluster.twins)):
+            raise refusal(rules.MISPLACED_SECRET, "a fake node's capacity is a secret, and is not printed")
         run.result(objects_as(output_format, statuses))
         if not statuses:
             run.remark("the config has no fake nodes")

@@ -26,6 +26,7 @@ def placement(config: str, only: tuple[str, ...], output_format: str, **shared: 
         cluster = run.render(config, placement_may_fail=True)
         shown = set(only_addons(cluster, only))
         rows = [row for row in placement(cluster.config, cluster.manifests) if row.workload in shown]
-        run.result(placement_as(output_format, rows))
+        table = placement_as(output_format, rows)
+        run.result(cluster.secrets.without_stand_in_texts(table))
         if not cluster.config.pools:
             run.remark("the config has no nodePools")

@@ -13,6 +13,7 @@ from gen.cli.shared import options
 
 if TYPE_CHECKING:
     from gen.cli.shared.run import Run
+    from gen.pipeline.render import Cluster
 
 
 @click.command(
@@ -22,6 +23,7 @@ Examples:
   genmanifests render config.yaml --only kube-proxy --set addons.kube-proxy.mode=ipvs
   genmanifests render clusters/*.yaml --out rendered
   genmanifests render clusters/*.yaml --out rendered --check
+  genmanifests render config.yaml --secrets | kubectl apply -f -
 """
 )
 @click.argument("configs", metavar="CONFIG...", nargs=-1, required=True, type=options.FILE)
@@ -33,6 +35,7 @@ Examples:
 )
 @click.option("--check", is_flag=True, help="Write nothing, and print how the tree at --out differs.")
 @click.option("--fleet", is_flag=True, help="Give even a single cluster a folder of its own below --out.")
+@click.option("--secrets", is_flag=True, help="Print only the objects that a tree leaves out for a secret.")
 @options.only
 @options.output_format
 @options.config_options
@@ -41,6 +44,7 @@ def render(
     out: str | None,
     check: bool,
     fleet: bool,
+    secrets: bool,
     only: tuple[str, ...],
     output_format: str,
     **shared: Any,
@@ -57,31 +61,47 @@ def render(
         raise click.UsageError(f"{'--check needs' if check else 'several configs need'} --out DIR")
     if out is not None and (only or output_format != "yaml"):
         raise click.UsageError("a tree is always whole and in YAML: --out takes neither --only nor --format")
+    if out is not None and secrets:
+        raise click.UsageError("a tree holds no secret from $env or $file: --secrets only prints")
     if out in ("", "-"):
         raise click.UsageError("--out takes a folder; leave it out to print")
     with Run(**shared) as run:
         if out is None:
-            _print_objects(run, configs[0], only, output_format)
+            _print_objects(run, configs[0], only, output_format, secrets)
         else:
             _render_tree(run, configs, Path(out), check, fleet)
 
 
-def _print_objects(run: Run, config: str, only: tuple[str, ...], output_format: str) -> None:
+def _print_objects(run: Run, config: str, only: tuple[str, ...], output_format: str, secrets: bool) -> None:
     from gen.cli.shared.run import only_addons
     from gen.diagnostics import listed
     from gen.output.streams import objects_as
     from gen.pipeline.applying import apply_advice
 
-    cluster = run.render(config)
-    manifests = only_addons(cluster, only)
+    cluster = run.reveal(run.render(config), lambda each: only_addons(each, only))
+    manifests = [each for each in only_addons(cluster, only) if each.holds_secret or not secrets]
     run.result(objects_as(output_format, manifests))
     if not manifests:
-        run.remark("there are no API objects to print")
+        run.remark(
+            "no object holds a secret from $env or $file" if secrets else "there are no API objects to print"
+        )
     if advice := apply_advice(manifests):
         run.remark(advice)
-    if pools := dict.fromkeys(file.pool for file in cluster.node_files):
+    if pools := dict.fromkeys(file.pool for file in cluster.node_files if file.holds_secret or not secrets):
         command = f"genmanifests node-files {shlex.quote(config)} POOL"
-        run.remark(f"the node files of {listed(pools)} are not printed: get them with `{command}` or --out")
+        other_way = "" if any(file.holds_secret for file in cluster.node_files) else " or --out"
+        run.remark(f"the node files of {listed(pools)} are not printed: get them with `{command}`{other_way}")
+
+
+def _naming_left_out(run: Run, cluster: Cluster) -> Cluster:
+    config = shlex.quote(cluster.config.source.name)
+    for each in (each for each in cluster.manifests if each.holds_secret):
+        command = f"genmanifests render {config} --secrets"
+        run.remark(f"left out {each.identity}, which holds a secret: get it with `{command}`")
+    for file in (file for file in cluster.node_files if file.holds_secret):
+        command = f"genmanifests node-files {config} {file.pool}"
+        run.remark(f"left out nodes/{file.pool}{file.path}, which holds a secret: get it with `{command}`")
+    return cluster
 
 
 def _render_tree(run: Run, configs: tuple[str, ...], folder: Path, check: bool, fleet: bool) -> None:
@@ -90,7 +110,7 @@ def _render_tree(run: Run, configs: tuple[str, ...], folder: Path, check: bool, 
     from gen.output.fleet import fleet_tree
     from gen.output.tree import cluster_tree
 
-    clusters = run.render_each(configs)
+    clusters = (_naming_left_out(run, each) for each in run.render_each(configs))
     trees = ((each.config, cluster_tree(each.manifests, each.node_files)) for each in clusters)
     plan = (compare_tree if check else write_tree)(folder, fleet_tree(trees, fleet))
     for name, reason in plan.dropped.items():

@@ -7,16 +7,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from gen.commands.folders import files_by_cluster
+from gen.commands.folders import files_by_cluster, index_above
 from gen.config.recognition import is_config
 from gen.diagnostics import Diagnostic, InputError, Origin, Source, choices_hint, quote, refusal
 from gen.diagnostics.rules import NOT_COMPARABLE
-from gen.diff import Report, Side, compare_sides
+from gen.diff import Report, Side
 from gen.diff.commands import path_argument
 from gen.diff.model import Effect
 from gen.diff.objects import stored_identity
 from gen.diff.ownership import label, sole_owner
-from gen.diff.secrecy import concealed
+from gen.diff.secrecy import compare_discreetly
 from gen.files.text import STDIN, Budget, file_name, read_source
 from gen.kube.manifest import ADDON_LABEL, Identity, Manifest, NodeFile
 from gen.kube.sections import addon_of
@@ -67,15 +67,14 @@ def compare(
         for name in (name for name in only if name not in addons):
             message = f"--only: neither side has objects of {quote(name)}"
             raise refusal(NOT_COMPARABLE, message, None, choices_hint(name, addons))
-        secrets = [side.secrets for side in sides if side.secrets]
-        reports = [concealed(compare_sides(*_narrowed(*sides, only)), secrets)]
+        reports = [compare_discreetly(*_narrowed(*sides, only))]
     unmanaged = sum(report.unmanaged for report in reports)
     return Comparison([report for report in reports if report.entries], warnings, unmanaged)
 
 
 def _in_fleet(name: str, old: _Fleet, new: _Fleet, reading: _Reading) -> Report:
     sides = _tree(old.get(name), _AS_OLD, name), _tree(new.get(name), reading, name)
-    report = compare_sides(*_narrowed(*sides, reading.only), name)
+    report = compare_discreetly(*_narrowed(*sides, reading.only), name)
     if name in new:
         return report
     message = "it is not in the fleet under this name any more; it may still run, so nothing is deleted"
@@ -121,7 +120,9 @@ def _load(
     cluster = pipeline.render(source)
     warnings += cluster.warnings
     side = Side(cluster.manifests, cluster.node_files, cluster.config.name, owner=cluster.config.owner)
-    side = side._replace(secrets=cluster.secrets, declarations=cluster.config.declarations)
+    side = side._replace(
+        secrets=cluster.secrets, declarations=cluster.config.declarations, twins=cluster.twins
+    )
     # A command that renders it again would repeat a secret that --set gave.
     if not lasts or (cluster.secrets and any(each.startswith("--set") for each in reading.options)):
         return side
@@ -158,7 +159,8 @@ def _folder(folder: Path, reading: _Reading) -> Side | _Fleet:
         found[file] = _manifests(source, reading.is_new and not source.text.strip())
     if reading.is_new and not any(found.values()):
         raise _empty(Source(str(folder)))
-    return _side([each for part in found.values() for each in part], [file for file in found if found[file]])
+    side = _side([each for part in found.values() for each in part], [file for file in found if found[file]])
+    return _with_left_out(side, index_above(folder))
 
 
 def _name_in_fleet(tree: Path) -> str:
@@ -187,7 +189,8 @@ def _tree(folder: Path | None, reading: _Reading, context: str) -> Side:
         return Side([], [])
     budget = Budget.for_manifests()
     manifests, node_files, files = [], [], []
-    for name in sorted(_index(folder).files):
+    owned = _index(folder)
+    for name in sorted(owned.files):
         source = read_source(folder / file_name(name), budget)
         if name.startswith("nodes/"):
             _, pool, path = name.split("/", 2)
@@ -198,7 +201,16 @@ def _tree(folder: Path | None, reading: _Reading, context: str) -> Side:
             manifests += [Manifest(each.body, addon) for each in found]
             if found and (not reading.only or addon in reading.only):
                 files.append(folder / file_name(name))
-    return _side(manifests, files)._replace(node_files=node_files, context=context)
+    return _with_left_out(_side(manifests, files)._replace(node_files=node_files, context=context), owned)
+
+
+def _with_left_out(side: Side, owned: index.Index) -> Side:
+    """What holds a secret is still a part of the cluster, though the tree has only its name."""
+    files = [NodeFile(each[0], each[1], "", holds_secret=True) for each in owned.left_out if len(each) == 2]
+    return side._replace(
+        manifests=side.manifests + owned.left_out_objects(side.owner),
+        node_files=None if side.node_files is None else side.node_files + sorted(files),
+    )
 
 
 def _manifests(source: Source, needs_objects: bool) -> list[Manifest]:

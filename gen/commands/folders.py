@@ -3,11 +3,12 @@
 import os
 import stat
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from gen.diagnostics import Diagnostic, InputError, Origin, Source
 from gen.diagnostics.rules import UNREADABLE_FILE
-from gen.files.text import unreadable
+from gen.files.text import Budget, read_source, unreadable
 from gen.output import index
 
 _SUFFIXES = (".yaml", ".yml", ".json")
@@ -66,6 +67,15 @@ def _entries(folder: Path, problems: list[Diagnostic]) -> Iterator[tuple[Path, b
 
 def _problem(path: Path, message: str, hint: str = "") -> Diagnostic:
     return Diagnostic(UNREADABLE_FILE, message, Origin(Source(str(path))), hint)
+
+
+def index_above(folder: Path) -> index.Index:
+    """That of the tree whose manifests the folder holds. It is empty for any other folder."""
+    path = folder.resolve().parent / index.NAME
+    if folder.resolve().name == "manifests" and path.is_file():
+        with suppress(InputError):
+            return index.parse_index(read_source(path, Budget.for_config()))
+    return index.Index()
 
 
 def files_by_cluster(folder: Path) -> list[list[Path]]:

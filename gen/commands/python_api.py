@@ -56,19 +56,34 @@ class Render:
     warnings: list[Diagnostic]
 
 
-def render(config: _Path, *, overrides: Iterable[str] = (), kubernetes_version: str | None = None) -> Render:
-    """Renders a config file, or raises Error. `overrides` are `PATH=VALUE`, as for `--set`."""
+def render(
+    config: _Path,
+    *,
+    overrides: Iterable[str] = (),
+    kubernetes_version: str | None = None,
+    secrets: Literal["include", "omit", "only"] = "include",
+) -> Render:
+    """Renders a config file, or raises Error. `overrides` are `PATH=VALUE`, as for `--set`.
+
+    `secrets` says what becomes of the objects and node files that hold a value from `$env` or `$file`.
+    """
+    if (kept := {"include": (False, True), "omit": (False,), "only": (True,)}.get(secrets)) is None:
+        raise ValueError('secrets must be "include", "omit" or "only"')
+    pipeline = Pipeline(list(overrides), kubernetes_version)
     try:
-        cluster = Pipeline(list(overrides), kubernetes_version).render(os.fspath(config))
+        cluster = pipeline.render(os.fspath(config))
+        if secrets != "omit":
+            cluster = pipeline.reveal(cluster, lambda each: [*each.manifests, *each.node_files])
     except diagnostics.InputError as refused:
         raise Error(_public(refused.diagnostics)) from None
     node_files: dict[str, dict[str, str]] = {}
-    for file in cluster.node_files:
+    manifests = [each for each in cluster.manifests if each.holds_secret in kept]
+    for file in (each for each in cluster.node_files if each.holds_secret in kept):
         node_files.setdefault(str(file.pool), {})[str(file.path)] = str(file.text)
     return Render(
         name=str(cluster.config.name),
-        objects=plain([manifest.body for manifest in cluster.manifests]),
-        yaml=yaml_stream(cluster.manifests),
+        objects=plain([manifest.body for manifest in manifests]),
+        yaml=yaml_stream(manifests),
         node_files=node_files,
         warnings=_public(cluster.warnings),
     )

@@ -14,7 +14,7 @@ from gen.checks.config.versions import check_version
 from gen.checks.documents import check_documents
 from gen.checks.objects.dispatch import check_objects
 from gen.checks.programs import check_programs
-from gen.commands.folders import walk_clusters
+from gen.commands.folders import index_above, walk_clusters
 from gen.config.layers import layer_files
 from gen.config.load import target_version
 from gen.config.recognition import is_config
@@ -72,7 +72,9 @@ def validate(
                     empty.append(source)
             except InputError as error:
                 problems += error.diagnostics
-        findings.add([*problems, *_check_manifests(manifests, version)])
+        folders = {Path(file).parent for file in files if Path(file).parent.name == "manifests"}
+        left_out = [each for folder in sorted(folders) for each in index_above(folder).left_out_objects()]
+        findings.add([*problems, *_check_manifests(manifests, version, left_out)])
         objects += len(manifests)
 
     # A file that another extends, and that is no config by its own word, is checked as part of that one.
@@ -109,12 +111,17 @@ def _clusters(paths: Sequence[str | Path], findings: Findings) -> Iterator[Seque
     yield list(together.values())
 
 
-def _check_manifests(manifests: list[Manifest], version: Version) -> list[Diagnostic]:
+def _check_manifests(
+    manifests: list[Manifest], version: Version, left_out: list[Manifest]
+) -> list[Diagnostic]:
+    """`left_out` are the objects that a tree names but does not hold."""
     documents, problems = check_documents(manifests, (), version)
     found = [*check_objects(manifests, version), *problems]
     # The rules between objects trust the types, and a broken object may be the one that a name refers to.
     if not any(each.is_error for each in found):
-        found += [*check_references(manifests, catalog_for(version)), *check_daemon_ports(manifests)]
+        present = {each.identity for each in manifests} if left_out else set()
+        named = [*manifests, *(each for each in left_out if each.identity not in present)]
+        found += [*check_references(named, catalog_for(version)), *check_daemon_ports(manifests)]
         found += check_programs(manifests, version)
         found += [*check_network(manifests, documents), *check_placeholders(manifests)]
     return found

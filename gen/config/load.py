@@ -70,12 +70,14 @@ def load_config(
         secrets.add([field.value for field in secret_fields(root, {}, catalog)])
         raise InputError([*schema.check(root), *error.diagnostics]) from None
     known = with_upstream(known, root["addons"])
-    secrets.hides_lines = any(takes_secrets(addon, catalog) for addon in known.values())
+    secrets.hides_lines = not secrets.references and any(takes_secrets(a, catalog) for a in known.values())
     for field in secret_fields(root, known, catalog):
         secrets.add(field.value)
     share_secrecy(made_from, secrets)
     problems = schema.check(root)
-    addons = _enabled_addons(root, known, catalog, problems)
+    in_options: list[Diagnostic] = []
+    addons = _enabled_addons(root, known, catalog, in_options)
+    problems += secrets.without_stand_ins(in_options)
     declarations = Declarations([*library.find().values(), *known.values()])
     problems += _rival_kubelet_addons(addons, declarations)
     if problems or (problems := _too_many_nodes(root)):

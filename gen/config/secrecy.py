@@ -35,6 +35,8 @@ def secret_fields(root: Field, known: dict[str, Addon], catalog: Catalog) -> Ite
     if root["addons"].text and root["addonPaths"]:
         yield root["addons"]
     for name, options in root["addons"].items():
+        for each in (each for each in options["objects"] if each["kind"].text.lower() == "secret"):
+            yield from _in_secret(each, "")
         if name in known and takes_secrets(known[name], catalog):
             schema = known[name].schema(catalog)
             yield from _in_options(options, schema, schema.root, _flows(known[name]))

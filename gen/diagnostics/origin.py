@@ -8,6 +8,8 @@ from typing import NamedTuple
 class Source:
     """A text that we read, under the name by which the user knows it."""
 
+    is_open = False  # a layer whose secrets are all references, so that any line may be quoted
+
     def __init__(self, name: str, text: str = "") -> None:
         self.name = name
         self.text = text

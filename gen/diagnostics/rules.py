@@ -69,6 +69,9 @@ HELM_WARNING = warning("helm-warning", "Helm rendered a chart, but warned of it 
 UNSTABLE_CHART = warning(
     "unstable-chart", "A chart's output differs between runs, so a tree that holds it is never up to date."
 )
+MISPLACED_SECRET = fatal(
+    "misplaced-secret", "A secret from $env or $file stands for a name or a choice, which cannot be hidden."
+)
 CANNOT_WRITE = fatal(
     "cannot-write", "The output cannot be written: the disk is full, access is denied, or a pipe was closed."
 )

@@ -1,5 +1,6 @@
 """What a comparison takes and gives."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from gen.addons.declarations import Declarations
@@ -24,6 +25,7 @@ class Side(NamedTuple):
     context: str = ""  # in a fleet: the kubectl context, which is named as the cluster is
     secrets: Secrets | None = None  # only a config knows its own
     declarations: Declarations = Declarations()  # likewise
+    twins: Sequence[Manifest] = ()  # a config's objects with other stand-ins for its secrets
 
 
 class Item(NamedTuple):

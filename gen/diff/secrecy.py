@@ -1,9 +1,73 @@
-"""A report, freed of the secrets that a config puts in other objects than Secrets, or in node files."""
+"""A comparison without the secrets that a config puts in objects or node files, or a tree leaves out."""
 
 from collections.abc import Sequence
 
 from gen.diagnostics import Secrets
-from gen.diff.model import Change, Effect, Item, Report
+from gen.diff.canonical import canonical
+from gen.diff.clusters import compare_sides
+from gen.diff.fields import changes
+from gen.diff.model import Change, Effect, Entry, Item, Report, Side
+from gen.diff.objects import by_identity, compare_objects, stored_identity
+from gen.kube.manifest import Manifest, NodeFile
+
+
+def compare_discreetly(old: Side, new: Side, cluster: str = "") -> Report:
+    """Only one side may know where an object holds a secret, and neither knows the value."""
+    entries: list[Entry] = []
+    if any(each.holds_secret for side in (old, new) for each in side.manifests):
+        old, new, entries = _settle_objects(old, new)
+    if old.node_files and new.node_files:
+        old, new = (
+            old._replace(node_files=_settled_files(old, new)),
+            new._replace(node_files=_settled_files(new, old)),
+        )
+    report = compare_sides(old, new, cluster)
+    order = ("added", "changed", "removed")
+    if entries:
+        report = report._replace(
+            entries=sorted(report.entries + entries, key=lambda e: order.index(e.action))
+        )
+    return concealed(
+        report, [s for side in (old, new) if (s := side.secrets) is not None and (s or s.references)]
+    )
+
+
+def _settle_objects(old: Side, new: Side) -> tuple[Side, Side, list[Entry]]:
+    """Makes each pair alike in which a stand-in would meet a real value, or a tree has only the name."""
+    before, after = by_identity(old.manifests), by_identity(new.manifests)
+    entries = []
+    for identity in [key for key in after if key in before]:
+        was, now = before[identity], after[identity]
+        if not (was.holds_secret or now.holds_secret) or (
+            was.holds_secret == now.holds_secret and old.twins and new.twins
+        ):
+            continue
+        side, holder, other = (new, now, was) if now.holds_secret else (old, was, now)
+        if side.twins and not other.holds_secret and (pair := compare_objects(identity, was, now)):
+            twin = next(each for each in side.twins if stored_identity(each) == identity)
+            if found := _beside_secrets(pair.changes, holder, twin, bool(old.name and new.name)):
+                entries.append(Entry("changed", [identity], found))
+        before[identity] = after[identity] = holder if side.twins else other
+    return old._replace(manifests=[*before.values()]), new._replace(manifests=[*after.values()]), entries
+
+
+def _beside_secrets(found: list[Change], holder: Manifest, twin: Manifest, are_configs: bool) -> list[Change]:
+    """All are hidden, since the other side may have the real value in any place."""
+    secret = {each.path for each in changes(canonical(holder), canonical(twin))}
+    return [
+        Change(each.path, each.action, hidden=True)
+        for each in found
+        if are_configs or each.action != "changed" or each.path not in secret
+    ]
+
+
+def _settled_files(side: Side, other: Side) -> list[NodeFile]:
+    """A file that a tree leaves out is taken to be as the other side has it."""
+    theirs = {file[:2]: file for file in other.node_files or ()}
+    return [
+        theirs.get(file[:2], file) if file.holds_secret and not file.text else file
+        for file in side.node_files or ()
+    ]
 
 
 def concealed(report: Report, sides: Sequence[Secrets]) -> Report:

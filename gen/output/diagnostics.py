@@ -104,7 +104,7 @@ def _discreet(diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:
 def _secret_lines(source: Source) -> tuple[set[int], bool]:
     """The lines of the documents that hold a Secret, and whether this may be a config with own addons."""
     numbers: set[int] = set()
-    lines = source.lines if re.search(_SECRET, source.text) else []
+    lines = source.lines if re.search(_SECRET, source.text) and not source.is_open else []
     starts = [number for number, line in enumerate(lines) if line.startswith("---")]
     for first, last in pairwise([0, *starts, len(lines)]):
         if re.search(_SECRET, "\n".join(lines[first:last])):

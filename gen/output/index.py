@@ -1,11 +1,13 @@
 """`.genmanifests`: the list of what we own in a tree."""
 
+import json
 import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from gen.diagnostics import Origin, Source, quote, refusal
+from gen.diagnostics import Origin, Source, listed, quote, refusal
 from gen.diagnostics.rules import fatal
+from gen.kube.manifest import OWNER_LABEL, Manifest
 from gen.output.streams import HEADER
 
 DAMAGED_INDEX = fatal(
@@ -14,9 +16,12 @@ DAMAGED_INDEX = fatal(
 )
 NAME = ".genmanifests"
 
-_FORMATS = ("format 1", "format 2")  # the second adds where a cluster came from
+# The second adds where a cluster came from, and the third what a tree leaves out.
+_FORMATS = ("format 1", "format 2", "format 3")
 _CONFLICT = re.compile(r"<{7}|={7}|>{7}|\|{7}")
 _PART = r"(?!\.\.?(?:/|\Z))[^/\\\x00-\x1f]+"
+_TEXT = r'"(?:[^"\\\x00-\x1f]|\\["\\bfnrt]|\\u[0-9a-f]{4})*"'
+_LEFT_OUT = rf"\[{_TEXT}, {_TEXT}(?:(?:, {_TEXT}){{3}})?\]"
 # Whatever an index says, these are the only paths that we write or delete.
 _OWNABLE = {
     "file": re.compile(rf"kustomization\.yaml|manifests/{_PART}\.yaml|nodes/{_PART}(?:/{_PART})+"),
@@ -49,6 +54,8 @@ class Index(NamedTuple):
     clusters: frozenset[str] = frozenset()
     digests: frozenset[str] = frozenset()  # of the files that lack our header, as a user's addon may write
     members: Mapping[str, Member] = {}  # the clusters whose config is known
+    # What holds a secret: objects as addon, apiVersion, kind, namespace and name, files as pool and path.
+    left_out: frozenset[tuple[str, ...]] = frozenset()
 
     def union(self, other: "Index") -> "Index":
         return Index(
@@ -56,11 +63,12 @@ class Index(NamedTuple):
             self.clusters | other.clusters,
             self.digests | other.digests,
             {**other.members, **self.members},
+            self.left_out | other.left_out,
         )
 
     def text(self) -> str:
         lines = [f"{HEADER}: what it owns in this folder. Commit this file with the rest."]
-        lines.append(_FORMATS[bool(self.members)])
+        lines.append(_FORMATS[2 if self.left_out else bool(self.members)])
         # One line for each cluster, so that no merge can give it another's config.
         lines += [
             "\t".join([f"cluster {name}", *filter(None, self.members.get(name, ()))])
@@ -68,7 +76,17 @@ class Index(NamedTuple):
         ]
         lines += [f"file {path}" for path in sorted(self.files)]
         lines += [f"sha256 {each}" for each in sorted(self.digests)]
+        lines += [f"left-out {json.dumps(each)}" for each in sorted(self.left_out)]
         return "\n".join(lines) + "\n"
+
+    def left_out_objects(self, owner: str | None = None) -> list[Manifest]:
+        """Each with no more than its name."""
+        objects = []
+        for addon, version, kind, namespace, name in sorted(each for each in self.left_out if len(each) > 2):
+            metadata = {"name": name, "namespace": namespace, "labels": {OWNER_LABEL: owner} if owner else {}}
+            body = {"apiVersion": version, "kind": kind, "metadata": metadata}
+            objects.append(Manifest(body, addon, holds_secret=True))
+        return objects
 
     def vouches_for(self, content: bytes) -> bool:
         """Whether we wrote this. A name in the index is no proof, as anyone may have added it."""
@@ -92,13 +110,17 @@ def parse_index(source: Source) -> Index:
         hint = "restore the file from version control, or render into an empty folder"
         if re.fullmatch("format [0-9]+", first):
             hint = "a newer genmanifests wrote this tree: upgrade"
-        message = f"expected {' or '.join(map(quote, _FORMATS))}"
+        message = f"expected {listed(map(quote, _FORMATS), 'or')}"
         raise refusal(DAMAGED_INDEX, message, Origin(source, number, 1, len(first) or 1), hint)
     sources: dict[str, set[Member]] = {}
+    left_out = set()
     for number, line in lines:
         if line.strip() in _FORMATS:  # a merge may leave two
             continue
         kind, _, rest = line.partition(" ")
+        if kind == "left-out" and re.fullmatch(_LEFT_OUT, rest):
+            left_out.add(tuple(json.loads(rest)))
+            continue
         path, *origin = rest.split("\t", 2) if kind == "cluster" else [rest]
         if not (can_own(kind, path) and all(each and each.isprintable() for each in origin)):
             message = f"{quote(line)} names nothing that genmanifests can own"
@@ -107,6 +129,5 @@ def parse_index(source: Source) -> Index:
         if origin:
             sources.setdefault(path, set()).add(Member(*origin))
     members = {name: found.pop() for name, found in sources.items() if len(found) == 1}
-    return Index(
-        frozenset(entries["file"]), frozenset(entries["cluster"]), frozenset(entries["sha256"]), members
-    )
+    files, clusters, digests = (frozenset(entries[kind]) for kind in ("file", "cluster", "sha256"))
+    return Index(files, clusters, digests, members, frozenset(left_out))

@@ -13,8 +13,9 @@ from gen.values.field import Field
 from gen.values.origins import Unquoted, origin_of
 
 
-def settings_as(output_format: str, config: Config, origins: bool) -> str:
-    settings = _printable(config.settings)
+def settings_as(output_format: str, config: Config, origins: bool, twin: Config | None = None) -> str:
+    """`twin` is the config with other stand-ins for its secrets."""
+    settings = _printable(config.settings, (twin or config).settings)
     if output_format == "json":
         places = {leaf.path: _place(leaf) for leaf in _leaves(config.field)}
         return json.dumps({"config": settings, "origins": places} if origins else settings, indent=2) + "\n"
@@ -34,13 +35,13 @@ def settings_as(output_format: str, config: Config, origins: bool) -> str:
     )
 
 
-def _printable(value: Any) -> Any:
+def _printable(value: Any, twin: Any) -> Any:
     """A patch's scalars are still untyped, and are printed so that they read back the same."""
     if isinstance(value, dict):
-        return {key: _printable(item) for key, item in value.items()}
+        return {key: _printable(item, Field(twin)[key].value) for key, item in value.items()}
     if isinstance(value, list):
-        return [_printable(item) for item in value]
-    if is_secret(value) and value != "":
+        return [_printable(item, Field(twin)[at].value) for at, item in enumerate(value)]
+    if (is_secret(value) and value != "") or (value is not twin and value != twin):
         return HIDDEN
     if isinstance(value, Unquoted) and (not value or inline(resolve(value)) == value):
         return resolve(value)

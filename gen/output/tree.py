@@ -31,10 +31,17 @@ class Tree(NamedTuple):
     name: str = ""
     config: Path | None = None
     owner: str = ""
+    left_out: frozenset[tuple[str, ...]] = frozenset()  # as in the index
 
 
 def cluster_tree(manifests: list[Manifest], node_files: list[NodeFile]) -> Tree:
-    files = {f"manifests/{addon}.yaml": text for addon, text in addon_streams(manifests).items()}
+    """Without the objects and node files that hold a secret by reference."""
+    left_out: set[tuple[str, ...]] = {(each.pool, each.path) for each in node_files if each.holds_secret}
+    left_out |= {
+        (each.addon, each.api_version, *each.identity[1:]) for each in manifests if each.holds_secret
+    }
+    streams = addon_streams(each for each in manifests if not each.holds_secret)
+    files = {f"manifests/{addon}.yaml": text for addon, text in streams.items()}
     kustomization = {
         "apiVersion": "kustomize.config.k8s.io/v1beta1",
         "kind": "Kustomization",
@@ -43,7 +50,8 @@ def cluster_tree(manifests: list[Manifest], node_files: list[NodeFile]) -> Tree:
     files["kustomization.yaml"] = (
         f"{HEADER}. Edit the config, not this file.\n{write_document(kustomization)}"
     )
-    return Tree(files | {f"nodes/{file.pool}{file.path}": file.text for file in node_files})
+    files |= {f"nodes/{file.pool}{file.path}": file.text for file in node_files if not file.holds_secret}
+    return Tree(files, left_out=frozenset(left_out))
 
 
 class Change(NamedTuple):
@@ -158,6 +166,7 @@ def _plan_folder(
     files = tree.files if tree else {}
     digests = frozenset(index.digest(text.encode()) for text in files.values() if HEADER not in text)
     wanted = fleet._replace(files=frozenset(files), digests=digests)
+    wanted = wanted._replace(left_out=tree.left_out) if tree else wanted
     plan.paths.append(index_path)
     if (claimed := owned.union(wanted)) != owned:
         plan.claims.append(Change(index_path, old_index, claimed.text().encode()))

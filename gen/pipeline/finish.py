@@ -24,12 +24,21 @@ CHECKSUM = "genmanifests/checksum"
 _OFF_FAKE_NODES = {"key": FAKE_LABEL, "operator": "NotIn", "values": ["true"]}
 
 
-def finish_workloads(manifests: list[Manifest], config: Config) -> list[Manifest]:
-    """Mirrors images, keeps pods off fake nodes, and makes them restart when their configuration changes."""
+def finish_workloads(
+    manifests: list[Manifest], config: Config, public: list[Manifest] | None = None
+) -> list[Manifest]:
+    """Mirrors images, keeps pods off fake nodes, and makes them restart when their configuration changes.
+
+    `public` is the same objects, finished, with stand-ins for secrets. Checksums and names are then theirs.
+    """
     has_fake_nodes = any(pool.fake for pool in config.pools)
-    data = {(each.addon, each.identity): each for each in manifests if each.kind in ("ConfigMap", "Secret")}
+    data = {
+        (each.addon, each.identity): each
+        for each in public or manifests
+        if each.kind in ("ConfigMap", "Secret")
+    }
     finished = []
-    for manifest in manifests:
+    for position, manifest in enumerate(manifests):
         pod, path, addon = manifest.pod, manifest.pod_path, config.known_addons.get(manifest.addon)
         if pod is not None and path is not None and addon and isinstance(pod["spec"].value, dict):
             template = _mirror_images(pod.value, config.cluster["imageMirrors"])
@@ -37,9 +46,8 @@ def finish_workloads(manifests: list[Manifest], config: Config) -> list[Manifest
                 template = _avoid_fake_nodes(template)
             body = updated(manifest.body, path, _add_checksum(template, manifest, data))
             if manifest.kind == "Job" and addon.hashes_job_names and (name := manifest.identity.name):
-                body = _with(
-                    body, ("metadata", "name"), derived(f"{name}-{_digest(body['spec'])[:10]}", name)
-                )
+                hashed = public[position].identity.name if public else f"{name}-{_digest(body['spec'])[:10]}"
+                body = _with(body, ("metadata", "name"), derived(hashed, name))
             manifest = manifest.with_body(body)
         finished.append(manifest)
     return finished

@@ -1,6 +1,6 @@
 """One render, stage by stage."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from gen.config import Config, load_config
 from gen.config.made_texts import share_secrecy
 from gen.diagnostics import Diagnostic, InputError, Secrets, Source
 from gen.diagnostics.referred import with_other_ends
+from gen.diagnostics.secrecy import SecretReference
 from gen.files.text import Budget, read_source
 from gen.kube.manifest import Manifest, NodeFile
 from gen.pipeline.attribution import AttributingRenderer
@@ -22,25 +23,27 @@ from gen.pipeline.finish import finish_workloads, with_owner
 from gen.pipeline.kindless import add_kindless, add_kindless_of_refused
 from gen.pipeline.namespaces import with_namespaces
 from gen.pipeline.order import ordered
-from gen.pipeline.reference_kinds import KINDS
+from gen.pipeline.reference_kinds import reference_kinds
+from gen.pipeline.secrecy import Draft, about_real_values, contents, marked
 from gen.pipeline.stages import Findings
 from gen.pipeline.waivers import check_config_waivers
 
 
 class Cluster(NamedTuple):
-    """A config and all that it renders to, checked."""
+    """A config and all that it renders to, checked. It has stand-ins for secrets until it is revealed."""
 
     config: Config
     manifests: list[Manifest]
     node_files: list[NodeFile]
     warnings: list[Diagnostic]
     secrets: Secrets
+    twins: Sequence[Manifest] = ()  # the objects with other stand-ins, if the config has any
+    draft: Draft | None = None
 
 
 @contextmanager
-def _concealing() -> Iterator[Secrets]:
+def _concealing(secrets: Secrets) -> Iterator[Secrets]:
     """The one way out for a config's errors."""
-    secrets = Secrets()
     try:
         yield secrets
     except InputError as error:
@@ -59,13 +62,54 @@ class Pipeline:
         self._library = Library()
         self._renderer = AttributingRenderer()
 
-    def load(self, file: str | Path | Source) -> Config:
-        with _concealing() as secrets:
-            return self._load(file, secrets)
+    def load(self, file: str | Path | Source) -> tuple[Config, Config]:
+        """The config with each of the two stand-ins for its secrets."""
+        with _concealing(Secrets()) as secrets:
+            config = self._load(file, secrets)
+        if not secrets.references:
+            return config, config
+        with _concealing(Secrets(varied=secrets.references)) as others:
+            return config, self._load(config.source, others)
 
     def render(self, file: str | Path | Source, placement_may_fail: bool = False) -> Cluster:
-        with _concealing() as secrets:
-            return self._render(self._load(file, secrets), secrets, placement_may_fail)
+        with _concealing(Secrets()) as secrets:
+            return self._render(file, secrets, placement_may_fail)
+
+    def reveal(self, cluster: Cluster, part: Callable[[Cluster], Sequence[Manifest | NodeFile]]) -> Cluster:
+        """The cluster with the real secrets in `part`. The rest may still hold stand-ins."""
+        if not any(each.holds_secret for each in part(cluster)):
+            return cluster
+        from gen.config.secret_references import read_secret
+
+        source, references = cluster.config.source, cluster.secrets.references
+        real, errors = {}, list[Diagnostic]()
+        for reference, origin in references.items():
+            if len(references) == 1 or self._reaches(reference, cluster, part):
+                try:
+                    real[reference] = read_secret(reference, origin)
+                except InputError as error:
+                    errors += error.diagnostics
+        if errors:
+            raise InputError(cluster.secrets.concealed(errors))
+        secrets = Secrets(real)
+        try:
+            with _concealing(secrets):
+                revealed = self._render(source, secrets, False, cluster)
+        except InputError as error:
+            raise InputError(about_real_values(error.diagnostics, cluster.warnings, secrets)) from None
+        return revealed._replace(warnings=about_real_values(revealed.warnings, cluster.warnings, secrets))
+
+    def _reaches(
+        self,
+        reference: SecretReference,
+        cluster: Cluster,
+        part: Callable[[Cluster], Sequence[Manifest | NodeFile]],
+    ) -> bool:
+        other = self._redraft(cluster.config.source, Secrets(varied=[reference]))
+        varied = cluster._replace(
+            manifests=ordered(_finished(other, cluster.draft)), node_files=other.node_files
+        )
+        return contents(part(varied)) != contents(part(cluster))
 
     def _load(self, file: str | Path | Source, secrets: Secrets) -> Config:
         budget = Budget.for_config()
@@ -74,7 +118,13 @@ class Pipeline:
         source = file if isinstance(file, Source) else read_source(file, budget)
         try:
             config = load_config(
-                source, budget, self._library, secrets, self._overrides, self._kubernetes_version, KINDS
+                source,
+                budget,
+                self._library,
+                secrets,
+                self._overrides,
+                self._kubernetes_version,
+                reference_kinds(secrets),
             )
         except InputError:
             add_kindless_of_refused(source, self._overrides, secrets)
@@ -83,15 +133,11 @@ class Pipeline:
         share_secrecy(config.made_from, secrets)
         return config
 
-    def _render(self, config: Config, secrets: Secrets, placement_may_fail: bool) -> Cluster:
-        findings = Findings(self._ignore, config)
-        findings.stage(
-            check_config_waivers(config),
-            check_config(config),
-        )
+    def _draft(self, config: Config, secrets: Secrets, findings: Findings) -> Draft:
+        findings.stage(check_config_waivers(config), secrets.without_stand_ins(check_config(config)))
 
         manifests, node_files, reported = self._renderer.render(config, secrets)
-        findings.stage(reported, check_node_settings(config))
+        findings.stage(secrets.without_stand_ins([*reported, *check_node_settings(config)]))
 
         manifests = with_namespaces(manifests)
         if config.settings["patches"]:
@@ -101,16 +147,43 @@ class Pipeline:
             findings.stage(problems)
             # One may have moved an object, or removed a Namespace on purpose.
             manifests = with_namespaces(patched, removed_from=manifests)
-        manifests = with_owner(finish_workloads(manifests, config), config.owner)
+        return Draft(config, manifests, node_files)
+
+    def _redraft(self, source: Source, secrets: Secrets) -> Draft:
+        """The same config, with other values for its secrets."""
+        with _concealing(secrets):
+            config = self._load(source, secrets)
+            return self._draft(config, secrets, Findings(self._ignore, config))
+
+    def _render(
+        self,
+        file: str | Path | Source,
+        secrets: Secrets,
+        placement_may_fail: bool,
+        like: Cluster | None = None,
+    ) -> Cluster:
+        """With real secrets, `like` is the render with stand-ins."""
+        config = self._load(file, secrets)
+        findings = Findings(self._ignore, config)
+        draft, twin = self._draft(config, secrets, findings), None
+        if like and like.draft:
+            draft = marked(draft, like.draft, secrets)
+        elif secrets.references:
+            twin = self._redraft(config.source, Secrets(varied=secrets.references))
+            draft = marked(draft, twin, secrets)
+        manifests, node_files = _finished(draft, like and like.draft), draft.node_files
 
         findings.about(manifests, node_files)
         documents, problems = check_documents(manifests, node_files, config.version)
-        findings.stage(check_objects(manifests, config.version), problems)
-        findings.stage(check_cluster(config, manifests, documents, placement_may_fail))
-        return Cluster(
-            config,
-            ordered(manifests),
-            node_files,
-            secrets.concealed(with_other_ends(findings.all())),
-            secrets,
+        findings.stage(secrets.without_stand_ins([*check_objects(manifests, config.version), *problems]))
+        findings.stage(
+            secrets.without_stand_ins(check_cluster(config, manifests, documents, placement_may_fail))
         )
+        warnings = secrets.concealed(with_other_ends(findings.all()))
+        twins = ordered(_finished(twin, draft)) if twin else []
+        return Cluster(config, ordered(manifests), node_files, warnings, secrets, twins, draft)
+
+
+def _finished(draft: Draft, with_stand_ins: Draft | None) -> list[Manifest]:
+    public = with_stand_ins and _finished(with_stand_ins, None)
+    return with_owner(finish_workloads(draft.manifests, draft.config, public), draft.config.owner)

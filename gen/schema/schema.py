@@ -11,7 +11,7 @@ from gen.schema.formats import QUANTITIES
 from gen.schema.graph import SchemaGraph, types_of
 from gen.values.blame import Declared
 from gen.values.field import Field
-from gen.values.origins import Record, Text, Unquoted, derived, located, origin_of
+from gen.values.origins import Record, StandIn, Text, Unquoted, derived, located, origin_of
 
 _CLASSES: dict[str, Any] = {
     "array": list,
@@ -34,6 +34,8 @@ class Schema(SchemaGraph):
 
     def _typed(self, value: Any, node: Node, defaults: bool) -> Any:
         if isinstance(value, str):
+            if isinstance(value, StandIn):
+                value = self._fitted(value, self.shaped(node, "scalar"))
             return _typed_scalar(value, self.shaped(node, "scalar"))
         if isinstance(value, list):
             node = self.shaped(node, "array")
@@ -48,6 +50,12 @@ class Schema(SchemaGraph):
             key: self.typed(each, self.child(node, key), defaults=defaults) for key, each in value.items()
         }
         return self._completed(result, node, origin_of(value)) if defaults else derived(result, value)
+
+    def _fitted(self, value: StandIn, node: Node) -> StandIn:
+        from gen.schema.stand_ins import fitted
+
+        schema = Schema(node, self.definition)
+        return fitted(value, node, lambda text: not schema.check(Field(_typed_scalar(text, node))))
 
     def _completed(self, mapping: dict[str, Any], node: Node, origin: Origin | None) -> dict[str, Any]:
         """A field with no value is unset and takes its default. A map's entry with no value is empty."""

@@ -31,6 +31,20 @@ class Embedded(Text):
     documents: list[Any]
 
 
+class StandIn(Text):
+    """One of two values that take the place of a secret. A schema may exchange it for one that fits."""
+
+    __slots__ = ("name", "variant")
+    name: str
+    variant: int
+
+    @classmethod
+    def of(cls, text: str, name: str, variant: int, origin: Origin | None) -> "StandIn":
+        value = cls(text)
+        value.name, value.variant, value.origin = name, variant, origin
+        return value
+
+
 class Integer(int):
     origin: Origin | None
 

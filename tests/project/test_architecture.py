@@ -93,4 +93,5 @@ def test_one_module_runs_other_programs(uses):
 
 def test_only_the_command_line_reads_the_environment(uses):
     uses = {**uses, "gen.files.programs": set()}  # it hands the environment on
+    uses["gen.config.secret_references"] = set()  # $env
     assert users_of(uses, *ENVIRONMENT) == {"cli"}

@@ -107,7 +107,8 @@ def _pod_references(spec: Field, namespace: str, objects: _Objects) -> Iterator[
         if kind != "ConfigMap" or reference["optional"]:
             continue
         yield from objects.missing(kind, namespace, name)
-        if found := objects.find(kind, namespace, name.text):
+        # Of one that a tree leaves out, only the name is known.
+        if (found := objects.find(kind, namespace, name.text)) and (found.cause or not found.holds_secret):
             keys = found.field["data"].mapping | found.field["binaryData"].mapping
             for key in (reference["key"], *(item["key"] for item in reference["items"])):
                 if key and key.text not in keys:

@@ -1,12 +1,12 @@
 """What the commands that read configs have in common."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import click
 
 from gen.cli.shared.console import Console
 from gen.diagnostics import InputError, choices_hint
-from gen.kube.manifest import NAMESPACES, Manifest
+from gen.kube.manifest import NAMESPACES, Manifest, NodeFile
 from gen.pipeline.render import Cluster, Pipeline
 
 
@@ -23,6 +23,11 @@ class Run(Console):
         cluster = self.pipeline.render(config, placement_may_fail)
         self.collect(cluster.warnings)
         return cluster
+
+    def reveal(self, cluster: Cluster, part: Callable[[Cluster], Sequence[Manifest | NodeFile]]) -> Cluster:
+        revealed = self.pipeline.reveal(cluster, part)
+        self.collect(revealed.warnings)
+        return revealed
 
     def render_each(self, configs: Sequence[str]) -> Iterator[Cluster]:
         """Goes on past a broken config, to report on all, and then fails."""
