@@ -6,6 +6,7 @@ from typing import Any
 
 from gen.config import Config, EnabledAddon
 from gen.diagnostics import Diagnostic, InputError, Secrets, listed
+from gen.diagnostics.diagnostic import caused_by
 from gen.diagnostics.rules import CONFLICTING_FIELDS, HELM_WARNING, PROGRAM_FAILED, UNSTABLE_CHART
 from gen.diagnostics.secrecy import scalars
 from gen.files.text import locate_file
@@ -150,7 +151,7 @@ class Charts:
                 found += chart.instability() if tree and chart.output.manifests else ()
             except InputError as error:
                 found += error.diagnostics
-            result.diagnostics.extend(found)
+            result.diagnostics.extend(caused_by(name, found))
         return result
 
 

@@ -1,5 +1,7 @@
 """Charts through the real Helm, in both its major versions."""
 
+import base64
+import hashlib
 import json
 import os
 import subprocess
@@ -16,6 +18,8 @@ from gen.sources.helm import Release, build_chart
 from tools.testbed.programs import program
 
 APP = "addons: {app: {chart: app}}"
+WITH_SECRET = "addons: {app: {chart: app, values: {token: {$env: TOKEN}}}}"
+SECRET = "hunter2-marker"
 CRD = """\
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -193,6 +197,36 @@ def test_a_fleet_runs_helm_once_for_equal_inputs(gm, chart):
     ]
     assert gm.diagnostics("render", *configs, "--out", "tree") == []
     assert len(runs()) == 2
+
+
+def test_a_waiver_by_addon_covers_what_reading_the_output_finds(gm, chart):
+    chart(config_map("a") + "  a: again\n")
+    assert gm.finding(APP)["rule"] == "overridden-key"
+    assert gm.findings(APP + "\nchecks: {ignore: [{rule: overridden-key, addon: app}]}") == []
+
+
+def test_a_tree_leaves_out_what_a_chart_makes_of_a_secret(gm, chart, monkeypatch):
+    chart(config_map("hashed", "{{ sha256sum .Values.token | quote }}"), config_map("open"))
+    assert gm("render", gm.config(WITH_SECRET), "--out", "tree").code == 0
+    tree = "".join(path.read_text() for path in Path("tree").rglob("*.yaml"))
+    assert "name: open" in tree
+    assert "name: hashed" not in tree
+    monkeypatch.setenv("TOKEN", SECRET)
+    [held] = gm.objects(WITH_SECRET, "--secrets").values()
+    assert held["data"] == {"a": hashlib.sha256(SECRET.encode()).hexdigest()}
+    assert SECRET not in "".join(runs())
+
+
+@pytest.mark.parametrize("condition", ["true", f'eq .Values.token "{SECRET}"'])
+def test_helms_error_holds_no_secret_in_any_encoding(gm, chart, monkeypatch, condition):
+    failure = "{{ if " + condition + " }}{{ fail (b64enc .Values.token) }}{{ end }}\n"
+    chart(failure + config_map("a", "{{ quote .Values.token }}"))
+    monkeypatch.setenv("TOKEN", SECRET)
+    code, out, err = gm("render", gm.config(WITH_SECRET))
+    assert (code, out) == (2, "")
+    assert "program-failed" in err
+    assert SECRET not in err
+    assert base64.b64encode(SECRET.encode()).decode() not in err
 
 
 def test_a_chart_can_be_built_without_a_config(chart):
