@@ -9,6 +9,7 @@ from gen.addons.library import Library
 from gen.checks.cluster.host_ports import check_daemon_ports
 from gen.checks.cluster.network import check_network
 from gen.checks.cluster.placeholders import check_placeholders
+from gen.checks.cluster.pod_security import check_pod_security
 from gen.checks.cluster.references import check_references
 from gen.checks.config.versions import check_version
 from gen.checks.documents import check_documents
@@ -122,6 +123,7 @@ def _check_manifests(
         present = {each.identity for each in manifests} if left_out else set()
         named = [*manifests, *(each for each in left_out if each.identity not in present)]
         found += [*check_references(named, catalog_for(version)), *check_daemon_ports(manifests)]
+        found += check_pod_security(manifests, version)
         found += check_programs(manifests, version)
         found += [*check_network(manifests, documents), *check_placeholders(manifests)]
     return found

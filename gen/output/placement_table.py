@@ -3,16 +3,20 @@
 import json
 from collections.abc import Sequence
 
-from gen.scheduling.placement import Fit, Row
+from gen.scheduling.placement import Fit, Row, Verdict
 
 _ANSWERS = {Fit.NO: "no", Fit.MAYBE: "maybe", Fit.LATER: "yes", Fit.YES: "yes"}
 _COLUMNS = ("workload", "pool", "runs", "reason")
 
 
+def _answer(verdict: Verdict) -> str:
+    return "no" if verdict.waits_for_ever else _ANSWERS[verdict.fit]
+
+
 def placement_as(output_format: str, rows: Sequence[Row]) -> str:
     """One line for each pair, so that the reasons fit and grep finds them."""
     lines = [
-        (str(row.workload.identity), nodes.pool.name, _ANSWERS[verdict.fit], verdict.reason)
+        (str(row.workload.identity), nodes.pool.name, _answer(verdict), verdict.reason)
         for row in rows
         for nodes, verdict in row.verdicts()
     ]

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from gen.config import Config, Pool
 from gen.kube import taints
+from gen.kube.cloud import CLOUD_LABELS, is_cloud_controller
 from gen.kube.manifest import POOL_LABEL, Manifest
 from gen.kube.proxy import is_kube_proxy
 from gen.kube.selectors import Requirement, requirements_of
@@ -41,6 +42,7 @@ class Verdict(NamedTuple):
     reason: str = ""
     taint: Taint | None = None  # what decides: a taint of the nodes,
     selector: Field | None = None  # or something that the pod asks for
+    waits_for_ever: bool = False  # on a new node, because no cloud controller can lift the taint
 
 
 class Nodes(NamedTuple):
@@ -50,6 +52,7 @@ class Nodes(NamedTuple):
     labels: dict[str, str]
     taints: list[Taint]
     first_taints: list[Taint]  # those of a new node, which go when it is set up
+    absent: frozenset[str] = frozenset()  # labels that are not there, unless the config states them
 
     def has(self, requirement: Requirement) -> Fit:
         key = requirement.key
@@ -57,7 +60,7 @@ class Nodes(NamedTuple):
             return Fit.YES if any(requirement.matches({key: zone}) for zone in zones) else Fit.NO
         # Kubernetes and clouds put labels on real nodes that no config states.
         is_open = key == _HOSTNAME or (not self.pool.fake and _is_well_known(key) and key not in _ROLES)
-        if is_open and key not in self.labels:
+        if is_open and key not in self.labels and key not in self.absent:
             return Fit.MAYBE
         return Fit.YES if requirement.matches(self.labels) else Fit.NO
 
@@ -146,11 +149,26 @@ class Row:
         self.workload = workload
         self.pod_spec = pod_spec
         self.is_kube_proxy = is_kube_proxy(workload)
+        self.nodes_stay_uninitialized = False
         self._pools = pools
         self._fits = [(nodes.pool, place(workload, pod_spec, nodes).fit) for nodes in candidates]
 
     def verdicts(self) -> Iterator[tuple[Nodes, Verdict]]:
-        return ((nodes, place(self.workload, self.pod_spec, nodes)) for nodes in self._pools)
+        for nodes in self._pools:
+            verdict = place(self.workload, self.pod_spec, nodes)
+            if self.nodes_stay_uninitialized and verdict.fit is not Fit.NO and not nodes.pool.fake:
+                first = self.before_the_cloud(nodes)
+                if first.fit is Fit.NO:
+                    reason = f"{first.reason}, while no cloud controller can start"
+                    verdict = verdict._replace(reason=reason, waits_for_ever=True)
+            yield nodes, verdict
+
+    def before_the_cloud(self, nodes: Nodes) -> Verdict:
+        """The verdict for a node that no cloud controller has seen."""
+        # A pod that names its node passes the scheduler by, and the kubelet ignores NoSchedule.
+        waiting = [] if self.pod_spec["nodeName"] else [taints.UNINITIALIZED]
+        new = nodes._replace(taints=[*nodes.taints, *waiting], absent=CLOUD_LABELS)
+        return place(self.workload, self.pod_spec, new)
 
     def pools(self, least: Fit = Fit.MAYBE) -> list[Pool]:
         return [pool for pool, fit in self._fits if fit >= least]
@@ -172,7 +190,62 @@ def placement(config: Config, manifests: Sequence[Manifest]) -> list[Row]:
         return [pools[position] for position in sorted(positions)]
 
     specs = ((workload, pod["spec"]) for workload in manifests if (pod := workload.pod) is not None)
-    return [Row(workload, spec, pools, candidates(spec)) for workload, spec in specs]
+    rows = [Row(workload, spec, pools, candidates(spec)) for workload, spec in specs]
+    if blocked_cloud_controllers(config, rows):
+        for row in rows:
+            row.nodes_stay_uninitialized = True
+    return rows
+
+
+class Blocked(NamedTuple):
+    controller: Row
+    waiting: Row  # the controller itself, or the pod network that it needs
+    verdict: Verdict  # on the waiting one
+
+
+def blocked_cloud_controllers(config: Config, rows: Sequence[Row]) -> list[Blocked]:
+    """Each cloud controller and why it waits for itself. If one can start, the others only wait for that."""
+    if config.cluster["cloudProvider"] != "external":
+        return []
+    blocked: list[Blocked] = []
+    for row in (row for row in rows if is_cloud_controller(row.workload)):
+        if all(pool.fake for pool in config.pools):  # the config says nothing of the real nodes but this
+            starts = row.pod_spec["nodeName"] or _tolerates(row, taints.UNINITIALIZED)
+            causes = [None if starts else Blocked(row, row, Verdict(Fit.NO))]
+        else:
+            fitting = (nodes for nodes, verdict in row.verdicts() if verdict.fit and not nodes.pool.fake)
+            causes = [_blocked_on(nodes, row, rows) for nodes in fitting]
+        if None in causes:
+            return []
+        # One that fits no pool at all is at fault for that, and not for this.
+        blocked += filter(None, causes[:1])
+    return blocked
+
+
+def _blocked_on(nodes: Nodes, controller: Row, rows: Sequence[Row]) -> Blocked | None:
+    if (verdict := controller.before_the_cloud(nodes)).fit is Fit.NO:
+        return Blocked(controller, controller, verdict)
+    spec = controller.pod_spec
+    if spec["hostNetwork"] and (spec["nodeName"] or _tolerates(controller, taints.NOT_READY)):
+        return None
+    networks = [
+        Blocked(controller, row, row.before_the_cloud(nodes))
+        for row in rows
+        if _installs_cni(row) and nodes.pool in row.pools()
+    ]
+    return networks[0] if networks and all(each.verdict.fit is Fit.NO for each in networks) else None
+
+
+def _tolerates(row: Row, taint: Taint) -> bool:
+    return any(taint.tolerated_by(each.mapping) for each in row.pod_spec["tolerations"])
+
+
+def _installs_cni(row: Row) -> bool:
+    """A node is not ready until a pod network has put its file into this folder."""
+    paths = (volume["hostPath"]["path"].text.rstrip("/") for volume in row.pod_spec["volumes"])
+    return (
+        row.workload.kind == "DaemonSet" and bool(row.pod_spec["hostNetwork"]) and "/etc/cni/net.d" in paths
+    )
 
 
 def _named_labels(term: Field) -> list[tuple[str, str]]:

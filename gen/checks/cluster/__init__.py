@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from gen.checks.cluster import addresses, dns, scheduling
 from gen.checks.cluster.network import check_network
 from gen.checks.cluster.placeholders import check_placeholders
+from gen.checks.cluster.pod_security import check_pod_security
 from gen.checks.cluster.references import check_references
 from gen.checks.documents.discovery import Found
 from gen.checks.programs import check_programs
@@ -19,6 +20,7 @@ def check_cluster(
 ) -> Iterator[Diagnostic]:
     """Each object has passed its own checks by now, so these trust the types."""
     yield from check_references(manifests, config.catalog)
+    yield from check_pod_security(manifests, config.version)
     yield from check_programs(manifests, config.version, config)
     yield from addresses.check_cluster_cidr(config, documents)
     yield from addresses.check_service_addresses(config, manifests)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from gen.checks.cluster.cloud import check_cloud_controller
 from gen.checks.cluster.host_ports import check_host_ports
 from gen.config import Config, Pool
 from gen.diagnostics import Diagnostic, Note, did_you_mean, listed
@@ -32,6 +33,7 @@ RESOURCE_NOT_OFFERED = warning(
 
 def check_placement(config: Config, rows: Sequence[Row]) -> Iterator[Diagnostic]:
     yield from _check_kube_proxy(config, rows)
+    yield from check_cloud_controller(config, rows)
     yield from _check_fit(config, rows)
     yield from _check_resources(config, rows)
     yield from check_host_ports(rows)
