@@ -65,7 +65,7 @@ def render(
         raise click.UsageError("a tree holds no secret from $env or $file: --secrets only prints")
     if out in ("", "-"):
         raise click.UsageError("--out takes a folder; leave it out to print")
-    with Run(**shared) as run:
+    with Run(**shared, for_tree=out is not None) as run:
         if out is None:
             _print_objects(run, configs[0], only, output_format, secrets)
         else:

@@ -54,13 +54,17 @@ class Pipeline:
     """Renders configs. Those of one pipeline share their addons and compiled templates."""
 
     def __init__(
-        self, overrides: Sequence[str] = (), kubernetes_version: str | None = None, ignore: Sequence[str] = ()
+        self,
+        overrides: Sequence[str] = (),
+        kubernetes_version: str | None = None,
+        ignore: Sequence[str] = (),
+        for_tree: bool = False,
     ) -> None:
         self._ignore = ignore
         self._overrides = overrides
         self._kubernetes_version = kubernetes_version
         self._library = Library()
-        self._renderer = AttributingRenderer()
+        self._renderer = AttributingRenderer(for_tree)
 
     def load(self, file: str | Path | Source) -> tuple[Config, Config]:
         """The config with each of the two stand-ins for its secrets."""

@@ -14,10 +14,15 @@ class Run(Console):
     """A console and a pipeline, both set up by the options of `config_options`."""
 
     def __init__(
-        self, overrides: Sequence[str], kubernetes_version: str | None, strict: bool, diagnostics: str
+        self,
+        overrides: Sequence[str],
+        kubernetes_version: str | None,
+        strict: bool,
+        diagnostics: str,
+        for_tree: bool = False,
     ) -> None:
         super().__init__(diagnostics, strict)
-        self.pipeline = Pipeline(overrides, kubernetes_version)
+        self.pipeline = Pipeline(overrides, kubernetes_version, for_tree=for_tree)
 
     def render(self, config: str, placement_may_fail: bool = False) -> Cluster:
         cluster = self.pipeline.render(config, placement_may_fail)
