@@ -15,7 +15,7 @@ from gen.config.layers import merge_layers, read_layers
 from gen.config.made_texts import MadeFrom, share_secrecy
 from gen.config.model import Config, EnabledAddon
 from gen.config.overrides import apply_override
-from gen.config.secrecy import secret_fields, takes_secrets
+from gen.config.secrecy import has_typed_secret, secret_fields, takes_secrets
 from gen.config.settings import Settings, settings_schema
 from gen.diagnostics import Diagnostic, InputError, Origin, Secrets, Source, choices_hint, quote
 from gen.diagnostics.rules import INVALID_VALUE, LIMIT_EXCEEDED, NEEDS_VERSION, UNKNOWN_FIELD
@@ -46,7 +46,8 @@ def load_config(
     """Adds the config's secrets to `secrets`, also if it fails. `kinds` are for the `Resolver`."""
     # Until the addons are known, any line may hold a secret if the config can have one at all.
     secrets.hides_lines = any(re.search(_MAY_HAVE_SECRETS, text) for text in (source.text, *overrides))
-    tree = merge_layers(read_layers(source, budget).values())
+    layers = read_layers(source, budget).values()
+    tree = merge_layers(layers)
     for override in overrides:
         tree = apply_override(tree, override)
     if kubernetes_version is not None:
@@ -70,7 +71,10 @@ def load_config(
         secrets.add([field.value for field in secret_fields(root, {}, catalog)])
         raise InputError([*schema.check(root), *error.diagnostics]) from None
     known = with_upstream(known, root["addons"])
-    secrets.hides_lines = not secrets.references and any(takes_secrets(a, catalog) for a in known.values())
+    if secrets.references:
+        secrets.hides_lines = any(has_typed_secret(layer, known, catalog) for layer in layers)
+    else:
+        secrets.hides_lines = any(takes_secrets(addon, catalog) for addon in known.values())
     for field in secret_fields(root, known, catalog):
         secrets.add(field.value)
     share_secrecy(made_from, secrets)

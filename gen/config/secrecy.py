@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from gen.addons.addon import Addon
@@ -13,6 +14,7 @@ from gen.files.text import Budget, read_source
 from gen.schema import Node, Schema
 from gen.schema.catalog import Catalog, own_schema
 from gen.values.field import Field
+from gen.values.references import REFERENCE_KEYS, is_reference
 
 _Paths = set[tuple[str, ...]]
 
@@ -42,6 +44,12 @@ def secret_fields(root: Field, known: dict[str, Addon], catalog: Catalog) -> Ite
             yield from _in_options(options, schema, schema.root, _flows(known[name]))
         elif name not in known and options and not nearest(name, known, cutoff=0.85):
             yield options  # without its addon, nothing tells
+
+
+def has_typed_secret(layer: dict[str, Any], known: dict[str, Addon], catalog: Catalog) -> bool:
+    """A reference may replace a secret that still stands on a line of a layer below."""
+    fields = secret_fields(Field(layer), known, catalog)
+    return any(each and each.key not in REFERENCE_KEYS and not is_reference(each.value) for each in fields)
 
 
 def takes_secrets(addon: Addon, catalog: Catalog) -> bool:

@@ -177,6 +177,36 @@ def test_a_typed_secret_still_reaches_the_tree_and_hides_lines(gm, agent):
     assert TOKEN not in err
 
 
+def test_a_typed_secret_that_a_reference_replaces_is_not_quoted(gm, agent):
+    gm.write("base.yaml", f"addons: {{agent: {{token: {TOKEN}, debug: maybe}}}}")
+    code, _, err = gm("validate", agent("{token: {$env: TOKEN}}", "extends: base.yaml"))
+    assert code == 2
+    assert "addons.agent.debug" in err
+    assert TOKEN not in err
+
+
+def test_string_data_is_compared_with_what_a_server_makes_of_it(gm, monkeypatch):
+    gm.config("""
+        addons:
+          own:
+            objects:
+              - apiVersion: v1
+                kind: Secret
+                metadata: {name: a, namespace: default}
+                stringData: {token: {$env: TOKEN}, user: me}
+    """)
+    stored = {
+        "apiVersion": "v1",
+        "kind": "Secret",
+        "type": "Opaque",
+        "data": {"token": "eA==", "user": "bWU="},
+    }
+    stored["metadata"] = {"name": "a", "namespace": "default", "uid": "1", "resourceVersion": "1"}
+    assert gm("diff", gm.write("live.json", json.dumps(stored)), "config.yaml")[:2] == (0, "")
+    del stored["data"]["token"]
+    assert "data.token" in gm("diff", gm.write("live.json", json.dumps(stored)), "config.yaml").out
+
+
 @pytest.mark.parametrize(
     ("content", "value"),
     [
