@@ -56,7 +56,9 @@ def test_a_generated_page_is_fresh(name, text):
 
 
 @pytest.mark.parametrize("text", list(configs()))
-def test_a_config_renders_without_a_warning(gm, text):
+def test_a_config_renders_without_a_warning(gm, monkeypatch, text):
+    for kind, name in re.findall(r"\{\$(env|file): ([^}]+)\}", text):
+        monkeypatch.setenv(name, "c2VjcmV0") if kind == "env" else gm.write(name, "c2VjcmV0")
     shutil.copytree(ROOT / "examples/addons", "addons")
     shutil.copytree(ROOT / "tests/project/vendor", "vendor")
     config = gm.write("config.yaml", text) if "apiVersion: genmanifests" in text else gm.config(text)
