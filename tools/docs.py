@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gen.addons.addon import Addon
 from gen.addons.library import Library
-from gen.config.reference import Entry, whole_schema
+from gen.config.reference import ANY_NAME, Entry, whole_schema
 from gen.diagnostics import Rule
 from gen.pipeline.waivers import all_rules
 
@@ -49,7 +49,9 @@ def _reference(addons: dict[str, Addon]) -> Iterator[str]:
     yield fields.table(top.values(), "")
     for section in sections:
         guide = f" See [its page](addons/{section.path.partition('.')[2]}.md)." if "." in section.path else ""
-        yield f"## {section.path}\n\n{_prose(section.description)}{guide}\n"
+        if section.path.endswith(ANY_NAME):
+            guide = " See [Upstream addons](upstream-addons.md)."
+        yield f"## {_prose(section.path)}\n\n{_prose(section.description)}{guide}\n"
         yield fields.table(section.children(), section.path)
 
 
@@ -68,7 +70,7 @@ class _Fields:
         name = f"`{entry.path.removeprefix(prefix).lstrip('.')}`"
         kind, description, children = entry.type, _prose(entry.description), list(entry.children())
         if entry.path in self._sections:
-            name, children = f"[{name}](#{entry.path.replace('.', '').lower()})", []
+            name, children = f"[{name}](#{re.sub('[.<>]', '', entry.path).lower()})", []
         elif re.search("^[A-Z]|[.]", entry.definition):  # our own definitions are in lower camel case
             kind, children = f"`{entry.definition}`", []
         elif children:

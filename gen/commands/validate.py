@@ -16,6 +16,7 @@ from gen.checks.documents import check_documents
 from gen.checks.objects.dispatch import check_objects
 from gen.checks.programs import check_programs
 from gen.commands.folders import index_above, walk_clusters
+from gen.commands.vendored_files import without_vendored
 from gen.config.layers import layer_files
 from gen.config.load import target_version
 from gen.config.recognition import is_config
@@ -59,7 +60,7 @@ def validate(
     configs: list[Source] = []
     empty: list[Source] = []
     objects = 0
-    for files in _clusters(paths, findings):
+    for files in without_vendored(list(_clusters(paths, findings)), overrides):
         manifests: list[Manifest] = []
         problems: list[Diagnostic] = []
         for file in files:

@@ -113,9 +113,8 @@ def _enabled_addons(
     named = root.value["addons"] = derived(dict(root["addons"].mapping), root["addons"].value)
     for name, field in root["addons"].items():
         if name not in known:
-            problems.append(
-                field.as_key.report(UNKNOWN_FIELD, f"unknown addon {quote(name)}", choices_hint(name, known))
-            )
+            hint = f"{choices_hint(name, known)}\nany other needs manifests, chart, kustomization or objects"
+            problems.append(field.as_key.report(UNKNOWN_FIELD, f"unknown addon {quote(name)}", hint.strip()))
     enabled = []
     for name, addon in known.items():
         cause = root["addons"][name].as_key if name in named else _pool_that_needs(addon, root["nodePools"])

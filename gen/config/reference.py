@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from gen.addons.addon import Addon
+from gen.addons.upstream import SOURCES, upstream_addon
 from gen.config.settings import settings_schema
-from gen.diagnostics import choices_hint, listed, quote
+from gen.diagnostics import choices_hint, listed, nearest, quote
 from gen.schema import Node, Schema
 from gen.schema.catalog import catalog_for
 from gen.schema.graph import types_of
@@ -78,7 +79,8 @@ def whole_schema(addons: dict[str, Addon]) -> Schema:
             bundled = _prefixed(bundled, f"{name}_")
         definitions |= bundled.pop("$defs", {})
         options[name] = bundled
-    slot = root["properties"]["addons"] | {"properties": options, "additionalProperties": {"type": "object"}}
+    upstream = upstream_addon(ANY_NAME).schema(catalog).root
+    slot = root["properties"]["addons"] | {"properties": options, "additionalProperties": upstream}
     root["properties"] = root["properties"] | {"addons": slot}
     return Schema(root, definitions.__getitem__)
 
@@ -96,12 +98,13 @@ def find_entry(schema: Schema, steps: Sequence[str | int]) -> Entry:
         if entry.path == "vars":
             break  # its keys are the user's
         children = {child.path.rpartition(".")[2]: child for child in entry.children()}
-        if step not in children and ANY_NAME in children:
+        if step not in children and ANY_NAME in children and not nearest(step, children, cutoff=0.8):
             fields = {child.path.rpartition(".")[2]: child for child in children[ANY_NAME].children()}
             entry = fields.get(step, children[ANY_NAME])  # `nodePools.taints` may skip the name
         elif step in children:
             entry = children[step]
         else:
+            children.pop(ANY_NAME, None)
             raise LookupError(
                 f"{entry.path or 'the config'} has no field {quote(step)}", choices_hint(step, children)
             )
@@ -113,6 +116,15 @@ def editor_schema(addons: dict[str, Addon]) -> Node:
     root = _for_layer(whole_schema(addons).bundled)
     for key in ("apiVersion", "extends"):  # they are read before there is anything to refer to
         root["properties"][key] = root["properties"][key]["anyOf"][0]
+    slot = root["properties"]["addons"]
+    slot = slot.get("anyOf", [slot])[0]
+    root["$defs"]["upstream"] = slot["additionalProperties"]
+    has_source = {"type": "object", "anyOf": [{"required": [key]} for key in SOURCES]}
+    upstream = {"$ref": "#/$defs/upstream"}
+    # Without --config, a name that we do not know may be that of the user's own addon.
+    slot["additionalProperties"] = {"anyOf": [upstream, {"type": ["object", "null"]}]}
+    for name in (name for name, addon in addons.items() if addon.built_in):
+        slot["properties"][name] = {"if": has_source, "then": upstream, "else": slot["properties"][name]}
     root["$defs"][_REFERENCE] = {
         "description": "A reference, which stands for a value.",
         "type": "object",

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import jsonschema
 import pytest
 
 AGENT = """\
@@ -195,3 +196,35 @@ def test_a_failing_program_is_quoted_at_the_configs_line(gm, monkeypatch):
     found = gm.finding("addons: {a: {kustomization: base}}")
     assert (found["rule"], found["typed"]) == ("program-failed", "base}}")
     assert found["message"] == "kustomize failed: Error: cycle detected"
+
+
+def test_validate_checks_vendored_files_only_through_their_config(gm):
+    gm.write("vendor/agent.yaml", AGENT.replace("agent:1.0", "agent:1.0, imag: x"))
+    gm.write("vendor/chart/Chart.yaml", "{apiVersion: v2, name: chart, version: 1.0.0}")
+    gm.write("vendor/chart/templates/a.yaml", "{{- if .Values.a }}")
+    gm.write("vendor/values.yaml", "cluster: {name: a}")
+    gm.write("vendor/overlay/kustomization.yaml", "resources: [../base]")
+    gm.write("vendor/base/kustomization.yaml", "patches: [{path: patch.yaml}]")
+    gm.write("vendor/base/patch.yaml", "[{op: remove, path: /spec}]")
+    gm.write("vendor/unused/kustomization.yaml", "patches: [{path: patch.yaml}]")
+    gm.write("vendor/unused/patch.yaml", "[{op: remove, path: /spec}]")
+    gm.config("""
+        vars: {agent: vendor/agent.yaml}
+        addons:
+          agent: {manifests: {$from: vars.agent}}
+          chart: {enabled: false, chart: vendor/chart, valuesFiles: [vendor/values.yaml]}
+          overlay: {enabled: false, kustomization: vendor/overlay}
+        patches:
+          - {target: {kind: DaemonSet}, json: [{op: remove, path: /spec/template/spec/containers/0/imag}]}
+    """)
+    assert gm.diagnostics("validate", ".") == []
+    gm.write("vendor/stray.yaml", config_map("Stray"))
+    assert [each["file"] for each in gm.diagnostics("validate", ".")] == ["vendor/stray.yaml"]
+
+
+def test_explain_and_the_editor_schema_know_upstream_addons(gm):
+    assert "not templates" in gm("explain", "addons.metallb.manifests").out
+    assert 'did you mean "coredns"' in gm("explain", "addons.corends").err
+    validator = jsonschema.Draft202012Validator(json.loads(gm("schema").out))
+    assert validator.is_valid({"addons": {"coredns": {"manifests": ["a.yaml"]}, "mine": {"size": 1}}})
+    assert not validator.is_valid({"addons": {"coredns": {"manifest": ["a.yaml"]}}})
