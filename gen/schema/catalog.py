@@ -12,6 +12,8 @@ from gen.files.shipped import SCHEMAS
 from gen.kube.versions import Version, parse_version
 from gen.schema import Node, Schema, exists_in, for_version
 
+KUBEADM_KINDS = tuple(f"{name}Configuration" for name in ("Cluster", "Init", "Join", "Reset", "Upgrade"))
+
 
 @cache
 def version_data(name: str) -> dict[str, Any]:
@@ -94,6 +96,9 @@ class Catalog:
             text = _api()[1].get(name)
             found = json.loads(text) if text else version_data("components")["definitions"].get(name)
             if found is not None:
+                self._definitions[name] = for_version(found, self.version, go=True)
+            elif name in KUBEADM_KINDS:
+                found = own_schema("documents/kubeadm")["x-kinds"][name]
                 self._definitions[name] = for_version(found, self.version, go=True)
             elif name.isidentifier() and (SCHEMAS / "documents" / f"{name}.yaml").is_file():
                 self._definitions[name] = document_schema(name, None).root
