@@ -75,6 +75,17 @@ properties:
           type: string
           title: 'an absolute path with no "." or ".." in it'
           pattern: '^(/\.?[A-Za-z0-9_@+-][A-Za-z0-9_.@+-]*)+$'
+        mode:
+          description: The node file's permissions, 0644 without this. A file that holds a secret is always 0600.
+          type: string
+          title: three octal digits with which the owner can read, such as "0644" or "0755"
+          pattern: '^0?[4-7][0-7]{2}$'
+        roles:
+          description: The roles of the pools that get the node file. Without this, every real pool gets it.
+          type: array
+          minItems: 1
+          items: {type: string, title: a role, enum: [worker, control-plane]}
+      dependentRequired: {mode: [nodeFile], roles: [nodeFile]}
   rules:
     description: The addon's own rules, by id, for its templates to report.
     type: object

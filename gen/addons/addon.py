@@ -16,6 +16,8 @@ _TABLES = ("releases", "derived", "derivedForPools", "checks", "reservedFlags")
 class Output(NamedTuple):
     template: str
     node_file: str | None
+    mode: str | None = None  # in octal
+    roles: list[str] | None = None
 
 
 class Addon:
@@ -34,7 +36,10 @@ class Addon:
         self.advertises_resources: dict[str, str] | None = spec.get("advertisesResources")
         self.tolerates_all_with: str | None = spec.get("toleratesAllWith")
         self.imports: dict[str, str] = spec.get("imports", {})
-        self.outputs = [Output(output["template"], output.get("nodeFile")) for output in spec["outputs"]]
+        self.outputs = [
+            Output(each["template"], each.get("nodeFile"), each.get("mode"), each.get("roles"))
+            for each in spec["outputs"]
+        ]
         self.rules = {
             rule_id: Rule(str(rule_id), rule["severity"], rule["description"])
             for rule_id, rule in spec.get("rules", {}).items()

@@ -18,7 +18,7 @@ from gen.diff.objects import stored_identity
 from gen.diff.ownership import label, sole_owner
 from gen.diff.secrecy import compare_discreetly
 from gen.files.text import STDIN, Budget, file_name, read_source
-from gen.kube.manifest import ADDON_LABEL, Identity, Manifest, NodeFile
+from gen.kube.manifest import ADDON_LABEL, PRIVATE_MODE, PUBLIC_MODE, Identity, Manifest, NodeFile
 from gen.kube.sections import addon_of
 from gen.output import index
 from gen.pipeline.applying import kubectl_apply
@@ -194,7 +194,9 @@ def _tree(folder: Path | None, reading: _Reading, context: str) -> Side:
         source = read_source(folder / file_name(name), budget)
         if name.startswith("nodes/"):
             _, pool, path = name.split("/", 2)
-            node_files.append(NodeFile(pool, f"/{path}", source.text))
+            node_files.append(
+                NodeFile(pool, f"/{path}", source.text, mode=owned.modes.get(name, PUBLIC_MODE))
+            )
         else:
             addon, holds_objects = addon_of(Path(name).stem), name.startswith("manifests/")
             found = _manifests(source, reading.is_new and holds_objects)
@@ -206,7 +208,11 @@ def _tree(folder: Path | None, reading: _Reading, context: str) -> Side:
 
 def _with_left_out(side: Side, owned: index.Index) -> Side:
     """What holds a secret is still a part of the cluster, though the tree has only its name."""
-    files = [NodeFile(each[0], each[1], "", holds_secret=True) for each in owned.left_out if len(each) == 2]
+    files = [
+        NodeFile(each[0], each[1], "", holds_secret=True, mode=PRIVATE_MODE)
+        for each in owned.left_out
+        if len(each) == 2
+    ]
     return side._replace(
         manifests=side.manifests + owned.left_out_objects(side.owner),
         node_files=None if side.node_files is None else side.node_files + sorted(files),

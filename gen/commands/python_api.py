@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from gen import diagnostics
@@ -54,6 +54,7 @@ class Render:
     yaml: str  # what `genmanifests render` prints
     node_files: dict[str, dict[str, str]]  # pool, then path on the node, to content
     warnings: list[Diagnostic]
+    node_file_modes: dict[str, dict[str, int]] = field(default_factory=dict)  # with the keys of node_files
 
 
 def render(
@@ -77,14 +78,17 @@ def render(
     except diagnostics.InputError as refused:
         raise Error(_public(refused.diagnostics)) from None
     node_files: dict[str, dict[str, str]] = {}
+    modes: dict[str, dict[str, int]] = {}
     manifests = [each for each in cluster.manifests if each.holds_secret in kept]
     for file in (each for each in cluster.node_files if each.holds_secret in kept):
         node_files.setdefault(str(file.pool), {})[str(file.path)] = str(file.text)
+        modes.setdefault(str(file.pool), {})[str(file.path)] = file.mode
     return Render(
         name=str(cluster.config.name),
         objects=plain([manifest.body for manifest in manifests]),
         yaml=yaml_stream(manifests),
         node_files=node_files,
+        node_file_modes=modes,
         warnings=_public(cluster.warnings),
     )
 

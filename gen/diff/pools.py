@@ -1,7 +1,7 @@
 """Real pools: their files, and what the nodes that have joined need when those change."""
 
 import shlex
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from gen.diagnostics import listed
@@ -10,7 +10,7 @@ from gen.diff.fields import action, line_diff
 from gen.diff.kubelet import Files, Kubelet, is_read_by_kubelet, kubelet_of, unit_drop_ins
 from gen.diff.model import NODE_FILE, Change, Effect, Entry, Side
 from gen.diff.node_traits import NodeTraits, declared_traits, trait_outcomes
-from gen.kube.manifest import FAKE_LABEL, POOL_LABEL, Identity
+from gen.kube.manifest import FAKE_LABEL, POOL_LABEL, Identity, is_private
 
 _RESTART = "systemctl daemon-reload && systemctl restart kubelet"
 _ONE_NODE = '"${NODE:?}"'  # the shell runs nothing while this is unset
@@ -27,6 +27,7 @@ class _Pool(NamedTuple):
     kubelet: Kubelet
     traits: NodeTraits | None  # None without a drop-in among `ours`
     ours: Collection[str] = ()  # the paths of the files that an addon declares as its kubelet's
+    modes: Mapping[str, int] = {}
 
     @property
     def subject(self) -> list[Identity]:
@@ -45,7 +46,9 @@ def pools_of(side: Side) -> dict[str, NodeTraits]:
 
 def _pools(side: Side) -> dict[str, _Pool]:
     by_pool: dict[str, Files] = {}
+    modes: dict[str, dict[str, int]] = {}
     for file in side.node_files or ():
+        modes.setdefault(file.pool, {})[file.path] = file.mode
         by_pool.setdefault(file.pool, {})[file.path] = file.text
     advertised = dict(_advertised(side)) if by_pool else {}
     pools = {}
@@ -56,7 +59,7 @@ def _pools(side: Side) -> dict[str, _Pool]:
         units = unit_drop_ins(ours)
         kubelet = kubelet_of(files, units)
         traits = declared_traits(kubelet, advertised.get(name)) if units else None
-        pools[name] = _Pool(name, files, kubelet, traits, ours)
+        pools[name] = _Pool(name, files, kubelet, traits, ours, modes[name])
     return pools
 
 
@@ -92,21 +95,30 @@ def compare_pools(old: Side, new: Side) -> tuple[list[Entry], list[Effect]]:
     for name, pool in was.items():
         if name not in now and not pool.traits:
             effects += _joined_nodes(pool, nothing._replace(name=name))
-    return _file_entries(was, now), _told_once(effects)
+    return _file_entries(old, new), _told_once(effects)
 
 
-def _file_entries(was: dict[str, _Pool], now: dict[str, _Pool]) -> list[Entry]:
+def _file_entries(old: Side, new: Side) -> list[Entry]:
     before, after = (
-        {_file(pool, path): text for pool in pools.values() for path, text in pool.files.items()}
-        for pools in (was, now)
+        {Identity("", NODE_FILE, file.pool, file.path): file for file in side.node_files or ()}
+        for side in (old, new)
     )
-    entries: dict[tuple[str, str, tuple[str, ...]], Entry] = {}
+    entries: dict[tuple[object, ...], Entry] = {}
     for file in sorted(before | after):
-        if before.get(file) != after.get(file):
-            verb = action(before.get(file), after.get(file))
-            lines = line_diff(before[file], after[file]) if verb == "changed" else ()
-            entry = Entry(verb, [], [Change((), verb, lines=lines)] if lines else [])
-            entries.setdefault((verb, file.name, lines), entry).objects.append(file)
+        was, now = before.get(file), after.get(file)
+        verb, changes = action(was, now), []
+        if was and now:
+            if was.mode != now.mode:
+                changes.append(Change(("mode",), verb, f"{was.mode:04o}", f"{now.mode:04o}"))
+            if was.text != now.text:
+                # A tree does not tell which of its values are secret.
+                hidden = any(
+                    side.secrets is None and is_private(each.mode) for side, each in ((old, was), (new, now))
+                )
+                lines = () if hidden else line_diff(was.text, now.text)
+                changes.append(Change((), verb, lines=lines, hidden=hidden))
+        if changes or verb != "changed":
+            entries.setdefault((verb, file.name, *changes), Entry(verb, [], changes)).objects.append(file)
     return list(entries.values())
 
 
@@ -165,6 +177,11 @@ def _file_effects(old: _Pool, new: _Pool) -> Iterator[Effect]:
         # The kubelet's effect tells of our own files, but copying the new ones removes none.
         if before != after and (path not in new.ours or after is None):
             yield Effect("node-file", [_file(new, path)], _FOR_A_FILE[action(before, after)])
+        # Writing over a file does not change its mode.
+        if before is not None and after is not None and old.modes[path] != new.modes[path]:
+            yield Effect(
+                "node-file", [_file(new, path)], f"set its mode to {new.modes[path]:04o} on each node"
+            )
 
 
 def _kubelet_lines(pool: _Pool) -> dict[str, list[str]]:

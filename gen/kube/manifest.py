@@ -79,6 +79,14 @@ class Manifest:
         return None if path is None else self.field.at(*path)
 
 
+PUBLIC_MODE, PRIVATE_MODE = 0o644, 0o600
+
+
+def is_private(mode: int) -> bool:
+    """Whether not everyone may read a file, which may then hold a secret."""
+    return not mode & 0o004
+
+
 class NodeFile(NamedTuple):
     """A file for every node of a pool."""
 
@@ -87,6 +95,7 @@ class NodeFile(NamedTuple):
     text: str
     cause: Origin | None = None
     holds_secret: bool = False
+    mode: int = PUBLIC_MODE
 
 
 NAMESPACES = "00-namespaces"  # stands for an addon's name, and sorts before all of them

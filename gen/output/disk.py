@@ -2,12 +2,14 @@
 
 import contextlib
 import os
+import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from gen.diagnostics import InputError, refusal
 from gen.diagnostics.rules import CANNOT_WRITE
+from gen.kube.manifest import PRIVATE_MODE
 from gen.output.tree import Change, Plan, Tree, plan_tree
 
 _TEMPORARY = ".genmanifests-tmp"
@@ -65,7 +67,10 @@ def _carry_out(plan: Plan, root: Path) -> None:
     # A fleet's index names a cluster before its folder is made, or a kill would leave that folder for good.
     _replace(plan.claims[:1])
     _replace(plan.claims[1:])
-    _replace([change for change in plan.files if change.new is not None])
+    _replace([change for change in plan.files if change.new is not None], plan.modes)
+    for path, mode in plan.modes.items():
+        if stat.S_IMODE(path.stat().st_mode) != mode and sys.platform != "win32":
+            path.chmod(mode)
     for change in plan.files:
         if change.new is None:
             change.path.unlink()
@@ -82,15 +87,15 @@ def _temporary(path: Path) -> Path:
     return path.with_name(path.name + _TEMPORARY)
 
 
-def _replace(changes: list[Change]) -> None:
+def _replace(changes: list[Change], modes: Mapping[Path, int] = {}) -> None:
     """All are written before any is put in place, so a full disk leaves the old files as they were."""
     staged: dict[Path, Path] = {}
     try:
         for path, old, new in changes:
             path.parent.mkdir(parents=True, exist_ok=True)
             temporary = staged[path] = _temporary(path)
-            _create(temporary, new or b"")
-            if old is not None:
+            _create(temporary, new or b"", PRIVATE_MODE if path in modes else 0o666)
+            if old is not None and path not in modes:
                 temporary.chmod(path.stat().st_mode)
         for path, temporary in staged.items():
             temporary.replace(path)
@@ -99,9 +104,9 @@ def _replace(changes: list[Change]) -> None:
             temporary.unlink(missing_ok=True)
 
 
-def _create(path: Path, content: bytes) -> None:
+def _create(path: Path, content: bytes, mode: int) -> None:
     try:
-        with path.open("xb") as stream:
+        with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
             stream.write(content)
     except OSError as error:
         error.filename = path  # a failed write names no file

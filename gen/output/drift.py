@@ -24,7 +24,9 @@ def unified_diff(plan: Plan) -> Iterator[str]:
         yield f"--- {names[0]}\n+++ {names[1]}\n"
         holds_objects = path.parent.name == "manifests" and path.suffix == ".yaml"
         shown = _without_secrets(before, after) if holds_objects else None
-        if shown is None and (holds_objects or _SECRET.search(before + after) or "\x00" in before):
+        if path in plan.private or (
+            shown is None and (holds_objects or _SECRET.search(before + after) or "\x00" in before)
+        ):
             yield "The lines are not shown: the file is damaged, or may hold a Secret.\n"
             continue
         before, after = shown or (before, after)

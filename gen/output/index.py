@@ -16,8 +16,8 @@ DAMAGED_INDEX = fatal(
 )
 NAME = ".genmanifests"
 
-# The second adds where a cluster came from, and the third what a tree leaves out.
-_FORMATS = ("format 1", "format 2", "format 3")
+# The second adds where a cluster came from, the third what a tree leaves out, and the fourth modes.
+_FORMATS = ("format 1", "format 2", "format 3", "format 4")
 _CONFLICT = re.compile(r"<{7}|={7}|>{7}|\|{7}")
 _PART = r"(?!\.\.?(?:/|\Z))[^/\\\x00-\x1f]+"
 _TEXT = r'"(?:[^"\\\x00-\x1f]|\\["\\bfnrt]|\\u[0-9a-f]{4})*"'
@@ -56,6 +56,7 @@ class Index(NamedTuple):
     members: Mapping[str, Member] = {}  # the clusters whose config is known
     # What holds a secret: objects as addon, apiVersion, kind, namespace and name, files as pool and path.
     left_out: frozenset[tuple[str, ...]] = frozenset()
+    modes: Mapping[str, int] = {}  # of the node files that are not 0644, since git does not keep them
 
     def union(self, other: "Index") -> "Index":
         return Index(
@@ -64,17 +65,19 @@ class Index(NamedTuple):
             self.digests | other.digests,
             {**other.members, **self.members},
             self.left_out | other.left_out,
+            {**other.modes, **self.modes},
         )
 
     def text(self) -> str:
         lines = [f"{HEADER}: what it owns in this folder. Commit this file with the rest."]
-        lines.append(_FORMATS[2 if self.left_out else bool(self.members)])
+        lines.append(_FORMATS[3 if self.modes else 2 if self.left_out else bool(self.members)])
         # One line for each cluster, so that no merge can give it another's config.
         lines += [
             "\t".join([f"cluster {name}", *filter(None, self.members.get(name, ()))])
             for name in sorted(self.clusters)
         ]
         lines += [f"file {path}" for path in sorted(self.files)]
+        lines += [f"mode {mode:04o} {path}" for path, mode in sorted(self.modes.items())]
         lines += [f"sha256 {each}" for each in sorted(self.digests)]
         lines += [f"left-out {json.dumps(each)}" for each in sorted(self.left_out)]
         return "\n".join(lines) + "\n"
@@ -113,13 +116,16 @@ def parse_index(source: Source) -> Index:
         message = f"expected {listed(map(quote, _FORMATS), 'or')}"
         raise refusal(DAMAGED_INDEX, message, Origin(source, number, 1, len(first) or 1), hint)
     sources: dict[str, set[Member]] = {}
-    left_out = set()
+    left_out, modes = set(), {}
     for number, line in lines:
         if line.strip() in _FORMATS:  # a merge may leave two
             continue
         kind, _, rest = line.partition(" ")
         if kind == "left-out" and re.fullmatch(_LEFT_OUT, rest):
             left_out.add(tuple(json.loads(rest)))
+            continue
+        if kind == "mode" and re.match("0[4-7][0-7]{2} nodes/", rest) and can_own("file", rest[5:]):
+            modes[rest[5:]] = int(rest[:4], 8)
             continue
         path, *origin = rest.split("\t", 2) if kind == "cluster" else [rest]
         if not (can_own(kind, path) and all(each and each.isprintable() for each in origin)):
@@ -130,4 +136,4 @@ def parse_index(source: Source) -> Index:
             sources.setdefault(path, set()).add(Member(*origin))
     members = {name: found.pop() for name, found in sources.items() if len(found) == 1}
     files, clusters, digests = (frozenset(entries[kind]) for kind in ("file", "cluster", "sha256"))
-    return Index(files, clusters, digests, members, frozenset(left_out))
+    return Index(files, clusters, digests, members, frozenset(left_out), modes)

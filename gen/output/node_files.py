@@ -1,6 +1,7 @@
 """A pool's node files, in each format that `node-files` prints."""
 
 import io
+import json
 from collections.abc import Sequence
 
 from gen.files.yaml import write_document
@@ -9,10 +10,26 @@ from gen.kube.manifest import NodeFile
 
 def cloud_config(files: Sequence[NodeFile]) -> str:
     entries = [
-        {"path": file.path, "owner": "root:root", "permissions": "0644", "content": file.text}
+        {"path": file.path, "owner": "root:root", "permissions": f"{file.mode:04o}", "content": file.text}
         for file in files
     ]
     return "#cloud-config\n" + write_document({"write_files": entries})
+
+
+def ignition(files: Sequence[NodeFile]) -> str:
+    """Every Ignition 2 reads version 3.0.0. Without `overwrite`, a file that exists fails the boot."""
+    from urllib.parse import quote  # only this format needs it
+
+    entries = [
+        {
+            "path": file.path,
+            "mode": file.mode,
+            "overwrite": True,
+            "contents": {"source": f"data:,{quote(file.text, safe='')}"},
+        }
+        for file in files
+    ]
+    return json.dumps({"ignition": {"version": "3.0.0"}, "storage": {"files": entries}}, indent=2) + "\n"
 
 
 def tar_archive(files: Sequence[NodeFile]) -> bytes:
@@ -24,7 +41,7 @@ def tar_archive(files: Sequence[NodeFile]) -> bytes:
         for file in files:
             content = file.text.encode()
             entry = tarfile.TarInfo(file.path.lstrip("/"))
-            entry.size, entry.mode, entry.uname, entry.gname = len(content), 0o644, "root", "root"
+            entry.size, entry.mode, entry.uname, entry.gname = len(content), file.mode, "root", "root"
             # A fixed time keeps the bytes the same. GNU tar warns about zero.
             entry.mtime = 946684800
             archive.addfile(entry, io.BytesIO(content))

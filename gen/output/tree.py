@@ -11,7 +11,7 @@ from gen.diagnostics import Diagnostic, InputError, quote, refusal
 from gen.diagnostics.rules import INVALID_NAME, fatal
 from gen.files.text import Budget, file_name, read_source, typed_text
 from gen.files.yaml import write_document
-from gen.kube.manifest import Manifest, NodeFile
+from gen.kube.manifest import PUBLIC_MODE, Manifest, NodeFile, is_private
 from gen.output import index
 from gen.output.index import Index, Member, parse_index
 from gen.output.membership import OTHER_TREE, Membership, member, same_file
@@ -32,6 +32,7 @@ class Tree(NamedTuple):
     config: Path | None = None
     owner: str = ""
     left_out: frozenset[tuple[str, ...]] = frozenset()  # as in the index
+    modes: Mapping[str, int] = {}  # likewise
 
 
 def cluster_tree(manifests: list[Manifest], node_files: list[NodeFile]) -> Tree:
@@ -50,8 +51,10 @@ def cluster_tree(manifests: list[Manifest], node_files: list[NodeFile]) -> Tree:
     files["kustomization.yaml"] = (
         f"{HEADER}. Edit the config, not this file.\n{write_document(kustomization)}"
     )
-    files |= {f"nodes/{file.pool}{file.path}": file.text for file in node_files if not file.holds_secret}
-    return Tree(files, left_out=frozenset(left_out))
+    kept = {f"nodes/{file.pool}{file.path}": file for file in node_files if not file.holds_secret}
+    files |= {name: file.text for name, file in kept.items()}
+    modes = {name: file.mode for name, file in kept.items() if file.mode != PUBLIC_MODE}
+    return Tree(files, left_out=frozenset(left_out), modes=modes)
 
 
 class Change(NamedTuple):
@@ -72,11 +75,13 @@ class Plan(NamedTuple):
     respellings: list[tuple[Path, Path]]  # names that change only their case, on a disk that ignores it
     dropped: dict[str, str]  # clusters, with the reason
     unaccounted: list[str]  # clusters that stay, though no config is known to give them
+    modes: dict[Path, int]  # of the files that have or had one. A checkout loses them, so they are always set
+    private: set[Path]  # files that not everyone may read, or might before
 
 
 def plan_tree(folder: Path, tree: Tree, checking: bool = False) -> Plan:
     """With `checking`, it is no difference that the index does not know a cluster's config yet."""
-    plan = Plan([], [], [], [], [], {}, [])
+    plan = Plan([], [], [], [], [], {}, [], {}, set())
     problems: list[Diagnostic] = []
     owned = _index(folder, Path(), problems)
     _refuse_another_s_folder(folder, tree)
@@ -166,10 +171,19 @@ def _plan_folder(
     files = tree.files if tree else {}
     digests = frozenset(index.digest(text.encode()) for text in files.values() if HEADER not in text)
     wanted = fleet._replace(files=frozenset(files), digests=digests)
-    wanted = wanted._replace(left_out=tree.left_out) if tree else wanted
+    wanted = wanted._replace(left_out=tree.left_out, modes=tree.modes) if tree else wanted
     plan.paths.append(index_path)
     if (claimed := owned.union(wanted)) != owned:
         plan.claims.append(Change(index_path, old_index, claimed.text().encode()))
+    for name in {*owned.modes, *wanted.modes}:
+        path, modes = (
+            root / below / file_name(name),
+            [each.modes.get(name, PUBLIC_MODE) for each in (owned, wanted)],
+        )
+        if name in files:
+            plan.modes[path] = modes[1]
+        if any(map(is_private, modes)):
+            plan.private.add(path)
     strays = frozenset(_strays(root / below, owned) if owned.files else ())
     _plan_files(root, below, files, owned._replace(files=owned.files | strays), plan, problems)
     for name, cluster in sorted(clusters.items()):

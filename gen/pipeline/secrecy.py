@@ -9,7 +9,7 @@ from typing import NamedTuple
 from gen.config import Config
 from gen.diagnostics import Diagnostic, InputError, Secrets
 from gen.diagnostics.rules import MISPLACED_SECRET
-from gen.kube.manifest import Manifest, NodeFile
+from gen.kube.manifest import PRIVATE_MODE, Manifest, NodeFile
 from gen.values.origins import origin_of
 
 
@@ -29,7 +29,9 @@ def marked(draft: Draft, other: Draft, secrets: Secrets) -> Draft:
         for each, twin in zip(draft.manifests, other.manifests, strict=True)
     ]
     files = [
-        each._replace(holds_secret=twin.holds_secret or each.text != twin.text)
+        each._replace(holds_secret=True, mode=PRIVATE_MODE)
+        if twin.holds_secret or each.text != twin.text
+        else each
         for each, twin in zip(draft.node_files, other.node_files, strict=True)
     ]
     return Draft(draft.config, manifests, files)

@@ -18,9 +18,10 @@ from gen.diagnostics import (
     refusal,
     rules,
 )
+from gen.diagnostics.secrecy import scalars
 from gen.files.text import Budget, locate_file, read_source
 from gen.files.yaml import Dialect, read_documents
-from gen.kube.manifest import Manifest, NodeFile
+from gen.kube.manifest import PRIVATE_MODE, PUBLIC_MODE, Manifest, NodeFile
 from gen.schema import Schema
 from gen.sources.interface import Rendered, check_count
 from gen.sources.jinja.built_in import BuiltInSandbox
@@ -149,12 +150,26 @@ class _Run:
             check_count(manifests, self.cause)
 
     def _node_files(self, output: Output, path: str) -> None:
-        for pool in (pool for pool in self.variables["pools"] if not pool["fake"]):
+        mode = int(output.mode, 8) if output.mode else PUBLIC_MODE
+        for pool in self.variables["pools"]:
+            if pool["fake"] or (output.roles and pool["role"] not in output.roles):
+                continue
             text = fill_text(
                 self.sandbox.run(output.template, {**self.variables, "pool": pool}), self.sandbox.values
             )
             if text.strip():
-                self.result.node_files.append(NodeFile(pool["name"], path, text, origin_of(pool["name"])))
+                file = NodeFile(pool["name"], path, text, origin_of(pool["name"]))
+                self.result.node_files.append(
+                    file._replace(mode=PRIVATE_MODE if self._shows_secret(text) else mode)
+                )
+
+    def _shows_secret(self, text: str) -> bool:
+        """Whether a secret was printed, or stands in what was. Another addon's may be in a text by chance."""
+        if not (self.sandbox.secrets or self.sandbox.secrets.references):
+            return False
+        own = Secrets()
+        own.add([each for each in scalars(self.variables["options"]) if is_secret(each)])
+        return any(map(is_secret, scalars(self.sandbox.values))) or own.masked(text) != text
 
     def _documents(self, template: str, variables: dict[str, Any]) -> Any:
         return self.skeletons.fill(self.sandbox.run(template, variables), self.sandbox.values)
