@@ -63,6 +63,15 @@ def pairs(mapping: Mapping[str, Any]) -> str:
     return ",".join(f"{key}={text(mapping[key])}" for key in sorted(mapping))
 
 
+def flag_pairs(given: Any) -> list[Any]:
+    """Flags in any form as objects with a name and a value. One without a value is a switch."""
+    split = ((flag, flag.partition("=")[2] if "=" in flag else "true") for flag in flags(given))
+    return [
+        derived({"name": derived(str(flag_name(flag)), flag), "value": derived(value, flag)}, flag)
+        for flag, value in split
+    ]
+
+
 def named(items: list[Any]) -> list[Any]:
     """Names as objects with a name."""
     return [derived({"name": item}, item) if isinstance(item, str) else item for item in items]
@@ -107,6 +116,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "endpoint_ip": endpoint_ip,
     "find_all": lambda value, pattern: [found[0] for found in re.finditer(pattern, text(value))],
     "flag_name": flag_name,
+    "flag_pairs": flag_pairs,
     "flags": flags,
     "image_version": image_version,
     "merge": merged,
