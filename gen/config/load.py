@@ -31,7 +31,7 @@ from gen.values.references import mentions_reference
 if TYPE_CHECKING:
     from gen.config.resolver import Kind
 
-_MAY_HAVE_SECRETS = r"\b(?:addonPaths|extends|Secret|stringData)\b"
+_MAY_HAVE_SECRETS = r"\b(?:addonPaths|extends|Secret|stringData|token|tlsBootstrapToken|certificateKey)\b"
 
 
 def load_config(
@@ -74,7 +74,13 @@ def load_config(
     if secrets.references:
         secrets.hides_lines = any(has_typed_secret(layer, known, catalog) for layer in layers)
     else:
-        secrets.hides_lines = any(takes_secrets(addon, catalog) for addon in known.values())
+        secrets.hides_lines = any(
+            any(has_typed_secret(layer, known, catalog) for layer in layers)
+            if addon.built_in
+            else takes_secrets(addon, catalog)
+            for name, addon in known.items()
+            if not addon.built_in or (name in root["addons"].mapping and takes_secrets(addon, catalog))
+        )
     for field in secret_fields(root, known, catalog):
         secrets.add(field.value)
     share_secrecy(made_from, secrets)

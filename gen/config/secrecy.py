@@ -53,8 +53,10 @@ def has_typed_secret(layer: dict[str, Any], known: dict[str, Addon], catalog: Ca
 
 
 def takes_secrets(addon: Addon, catalog: Catalog) -> bool:
-    """A test holds the built-in addons to taking none."""
-    return not addon.built_in and bool(_flows(addon) or _has_write_only(addon.schema(catalog).bundled))
+    """A test holds the built-in addons to making no Secret, so their templates need not be read."""
+    if addon.built_in:
+        return _has_write_only(addon.schema(catalog).root)
+    return bool(_flows(addon) or _has_write_only(addon.schema(catalog).bundled))
 
 
 def _has_write_only(node: object) -> bool:

@@ -153,8 +153,6 @@ derivedForPools:
 outputs:
   - template: init.conf.j2
     nodeFile: /etc/kubernetes/kubeadm/init.yaml
-    mode: "0600"
     roles: [control-plane]
   - template: join.conf.j2
     nodeFile: /etc/kubernetes/kubeadm/join.yaml
-    mode: "0600"

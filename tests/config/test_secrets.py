@@ -161,7 +161,6 @@ def test_diff_hides_a_secret_outside_a_secret(gm, old, style):
     assert not shows(out + err)
 
 
-def test_no_built_in_addon_takes_a_secret():
+def test_no_built_in_addon_makes_a_secret():
     for addon in Library().find().values():
-        assert "writeOnly" not in (addon.folder / "addon.yaml").read_text()
         assert not any("\nkind: Secret" in path.read_text() for path in addon.folder.glob("*.j2"))
