@@ -61,6 +61,10 @@ def test_a_config_renders_without_a_warning(gm, monkeypatch, text):
         monkeypatch.setenv(name, "c2VjcmV0") if kind == "env" else gm.write(name, "c2VjcmV0")
     shutil.copytree(ROOT / "examples/addons", "addons")
     shutil.copytree(ROOT / "tests/project/vendor", "vendor")
+    for chart in re.findall(r"\bchart: ([\w./-]+)", text):  # tests/real has the real Helm
+        gm.write(chart, "")
+        gm.write("bin/helm", "#!/bin/sh\ncat >/dev/null").chmod(0o755)
+        monkeypatch.setenv("PATH", str(Path("bin").absolute()), prepend=":")
     config = gm.write("config.yaml", text) if "apiVersion: genmanifests" in text else gm.config(text)
     code, _, err = gm("render", config, "--strict")
     assert code == 0, err
