@@ -16,6 +16,7 @@ RULES = ("checks/documents/", "checks/programs/")
 # Where the word is the name of something else.
 HOMONYMS = {
     ("checks/cluster/host_ports.py", "kube-proxy"): "the program",
+    ("checks/cluster/network/discovery.py", "flannel"): "the program",
     ("checks/config/kubelet_flags.py", "extended-resources"): "a patched kubelet's flag",
     ("checks/config/kubelet_flags.py", "kubelet"): "a pool's key",
     ("checks/config/node_settings.py", "kubelet"): "a pool's key",
