@@ -24,13 +24,21 @@ options:
 
 derived:
   header: {apiVersion: kubelet.config.k8s.io/v1beta1, kind: KubeletConfiguration}
+  cacheAddress: >-
+    "localIPv4" in addons.get("node-local-dns", {}) and load("cluster-dns.yaml.j2").address
 
 derivedForPools:
   resourcesByFlag: pool.extendedResources and pool.extendedResourcesVia != "status"
-  kubeletConfig: options.config | merge(pool.kubelet and pool.kubelet.config)
-  hasConfig: options.config or (pool.kubelet and pool.kubelet.config)
   ownFlags: (pool.kubelet and pool.kubelet.extraArgs) | flags
-  ownFlagNames: pool.ownFlags | map("flag_name")
+  ownFlagNames: pool.ownFlags | map("flag_name") | list
+  flagNames: pool.ownFlagNames + options.extraArgs | flags | map("flag_name") | list
+  typedConfig: options.config | merge(pool.kubelet and pool.kubelet.config)
+  # A pool that names its own DNS server keeps it.
+  asksCache: cacheAddress and "cluster-dns" not in pool.flagNames and not pool.typedConfig.get("clusterDNS")
+  dnsByFlag: pool.asksCache and (cluster.minor < 30 or "config-dir" in pool.flagNames)
+  dnsConfig: '{"clusterDNS": [cacheAddress]} if pool.asksCache and not pool.dnsByFlag else {}'
+  kubeletConfig: pool.typedConfig | merge(pool.dnsConfig) if pool.dnsConfig else pool.typedConfig
+  hasConfig: options.config or (pool.kubelet and pool.kubelet.config) or pool.dnsConfig
 
 outputs:
   - template: drop-in.conf.j2

@@ -24,9 +24,9 @@ def check_cluster(
     yield from check_programs(manifests, config.version, config)
     yield from addresses.check_cluster_cidr(config, documents)
     yield from addresses.check_service_addresses(config, manifests)
-    yield from dns.check_dns(config, manifests, documents)
-    yield from check_placeholders(manifests)
     rows = placement(config, manifests)
+    yield from dns.check_dns(config, manifests, documents, rows)
+    yield from check_placeholders(manifests)
     for found in check_network(manifests, documents, config, rows):
         is_of_placement = placement_may_fail and found.rule.id == "pod-network-cannot-start"
         yield found._replace(rule=found.rule.as_warning()) if is_of_placement else found
