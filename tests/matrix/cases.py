@@ -78,6 +78,7 @@ def _config(minor: int, mode: str, controller: str, lbex: str, descheduler: dict
         "kube-proxy": {"mode": mode},
         "fake-nodes": {"controller": controller},
         "lbex": {"kind": lbex},
+        "node-local-dns": {},
     }
     if minor >= 22:
         addons["descheduler"] = descheduler | ({"version": "v0.29.0"} if minor < 29 else {})

@@ -85,7 +85,7 @@ def _with_cache(
             message = (
                 f"pods of the pool {pool.name} would ask {own}, and no cache runs there: {verdict.reason}"
             )
-            hint = "let the cache run there, or set that pool's kubelet flag cluster-dns to the DNS Service's address"
+            hint = "let the cache run there, or give that pool's kubelets the DNS Service's address"
             place = cache.row.pod_spec if verdict.selector is None else verdict.selector
             yield place.report(DNS_MISMATCH, message, hint)
     elif addresses and all(address.is_link_local for address in addresses):
