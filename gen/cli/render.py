@@ -109,8 +109,16 @@ def _render_tree(run: Run, configs: tuple[str, ...], folder: Path, check: bool, 
     from gen.output.disk import compare_tree, write_tree
     from gen.output.fleet import fleet_tree
     from gen.output.tree import cluster_tree
+    from gen.pipeline.applying import apply_advice
 
-    clusters = (_naming_left_out(run, each) for each in run.render_each(configs))
+    advice: dict[str, None] = {}  # a fleet's clusters mostly need the same
+    path = shlex.quote(str(folder / ("CLUSTER" if fleet or len(configs) > 1 else "") / "manifests"))
+
+    def noted(cluster: Cluster) -> Cluster:
+        advice[apply_advice(cluster.manifests, path)] = None
+        return _naming_left_out(run, cluster)
+
+    clusters = map(noted, run.render_each(configs))
     trees = ((each.config, cluster_tree(each.manifests, each.node_files)) for each in clusters)
     plan = (compare_tree if check else write_tree)(folder, fleet_tree(trees, fleet))
     for name, reason in plan.dropped.items():
@@ -135,3 +143,5 @@ def _render_tree(run: Run, configs: tuple[str, ...], folder: Path, check: bool, 
         if changes
         else f"{folder} is up to date"
     )
+    for line in filter(None, advice):
+        run.remark(line)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from gen.checks.cluster.pod_security import check_pod_security
 from gen.checks.cluster.references import check_references
 from gen.checks.config.versions import check_version
 from gen.checks.documents import check_documents
-from gen.checks.objects.dispatch import check_objects
+from gen.checks.objects.dispatch import TOO_LARGE_TO_APPLY, check_objects
 from gen.checks.programs import check_programs
 from gen.commands.folders import index_above, walk_clusters
 from gen.commands.vendored_files import without_vendored
@@ -25,6 +26,7 @@ from gen.diagnostics.rules import EMPTY_INPUT
 from gen.files.text import STDIN, Budget, read_source, source_name
 from gen.kube.manifest import Manifest
 from gen.kube.versions import Version
+from gen.output.streams import HEADER
 from gen.pipeline.render import Pipeline
 from gen.pipeline.stages import Findings
 from gen.pipeline.waivers import check_waivers
@@ -118,7 +120,7 @@ def _check_manifests(
 ) -> list[Diagnostic]:
     """`left_out` are the objects that a tree names but does not hold."""
     documents, problems = check_documents(manifests, (), version)
-    found = [*check_objects(manifests, version), *problems]
+    found = [*filterfalse(_is_our_large_crd, check_objects(manifests, version)), *problems]
     # The rules between objects trust the types, and a broken object may be the one that a name refers to.
     if not any(each.is_error for each in found):
         present = {each.identity for each in manifests} if left_out else set()
@@ -128,6 +130,12 @@ def _check_manifests(
         found += check_programs(manifests, version)
         found += [*check_network(manifests, documents), *check_placeholders(manifests)]
     return found
+
+
+def _is_our_large_crd(found: Diagnostic) -> bool:
+    """`render` has said how to apply it."""
+    is_large_crd = found.rule is TOO_LARGE_TO_APPLY and found.subject.startswith("CustomResourceDefinition ")
+    return is_large_crd and found.origin is not None and HEADER in found.origin.source.text
 
 
 def _nothing_in(name: str) -> Diagnostic:

@@ -1,7 +1,7 @@
 """A config file and those that it extends, merged into one untyped tree."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from gen.diagnostics import InputError, Source, quote, refusal
@@ -80,6 +80,8 @@ def _extended(layer: Layer) -> list[str]:
 
 def merge_layers(layers: Iterable[Layer]) -> Layer:
     merged, *upper = layers
+    addons = (addon for layer in (merged, *upper) for _, addon in Field(layer)["addons"].items())
+    charts = {addon.key for addon in addons if addon["chart"]}
     for layer in upper:
         layer = _settle_blanks(layer, merged)
         for path in _ADDING_UP:
@@ -87,7 +89,16 @@ def merge_layers(layers: Iterable[Layer]) -> Layer:
             if all(isinstance(each, list) or is_reference(each) for each in (below, above)):
                 layer = updated(layer, path, derived([*_items(below), *_items(above)], above))
         merged = merge(merged, layer)
+        # Among a chart's values a null stays, as it tells Helm to drop the chart's own default.
+        for name in filter(charts.__contains__, Field(layer)["addons"].mapping):
+            for nulled in _nulls(Field(layer)["addons"][name]["values"]):
+                merged = updated(merged, ("addons", name, "values", *nulled), None)
     return merged
+
+
+def _nulls(field: Field) -> Iterator[tuple[str, ...]]:
+    for key, child in field.items() if not is_reference(field.value) else ():
+        yield from ((key, *path) for path in (_nulls(child) if child.is_set else [()]))
 
 
 def _items(value: Any) -> list[Any]:

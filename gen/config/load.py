@@ -15,7 +15,7 @@ from gen.config.layers import merge_layers, read_layers
 from gen.config.made_texts import MadeFrom, share_secrecy
 from gen.config.model import Config, EnabledAddon
 from gen.config.overrides import apply_override
-from gen.config.secrecy import has_typed_secret, secret_fields, takes_secrets
+from gen.config.secrecy import has_typed_secret, secret_fields, secrets_in_patches, takes_secrets
 from gen.config.settings import Settings, settings_schema
 from gen.diagnostics import Diagnostic, InputError, Origin, Secrets, Source, choices_hint, quote
 from gen.diagnostics.rules import INVALID_VALUE, LIMIT_EXCEEDED, NEEDS_VERSION, UNKNOWN_FIELD
@@ -26,12 +26,13 @@ from gen.schema.catalog import Catalog, catalog_for, oldest_version
 from gen.schema.formats import FORMATS
 from gen.values.field import Document, Field
 from gen.values.origins import derived
-from gen.values.references import mentions_reference
+from gen.values.references import REFERENCE_KEYS, mentions_reference
 
 if TYPE_CHECKING:
     from gen.config.resolver import Kind
 
 _MAY_HAVE_SECRETS = r"\b(?:addonPaths|extends|Secret|stringData|token|tlsBootstrapToken|certificateKey)\b"
+_MAY_PATCH_ANY_KIND = r"\b(?:addon|labelSelector)\W?\s*[:=]"
 
 
 def load_config(
@@ -45,20 +46,29 @@ def load_config(
 ) -> Config:
     """Adds the config's secrets to `secrets`, also if it fails. `kinds` are for the `Resolver`."""
     # Until the addons are known, any line may hold a secret if the config can have one at all.
-    secrets.hides_lines = any(re.search(_MAY_HAVE_SECRETS, text) for text in (source.text, *overrides))
+    texts = "\n".join((source.text, *overrides))
+    may_have_secrets = bool(re.search(_MAY_HAVE_SECRETS, texts))
+    secrets.hides_lines = may_have_secrets or bool(re.search(_MAY_PATCH_ANY_KIND, texts))
     layers = read_layers(source, budget).values()
     tree = merge_layers(layers)
     for override in overrides:
         tree = apply_override(tree, override)
     if kubernetes_version is not None:
         tree = apply_override(tree, f"cluster.kubernetesVersion={kubernetes_version}", "--kubernetes-version")
+    secrets.hides_lines = may_have_secrets or any(secrets_in_patches(Field(tree)))
     name = "cluster" if source.name == "<stdin>" else typed_text(Path(source.name).stem)
     made_from: MadeFrom = []
     if mentions_reference(tree):
         from gen.config.resolver import Resolver
 
         resolver = Resolver(tree, name, library, kinds or {})
-        tree, made_from = resolver.resolved(), resolver.made_from
+        try:
+            tree, made_from = resolver.resolved(), resolver.made_from
+        except InputError:
+            for field in secrets_in_patches(Field(tree)):
+                if field.key not in REFERENCE_KEYS:
+                    secrets.add(field.value)
+            raise
 
     # A missing or malformed version is reported by the schema, along with all else.
     version = Field(tree)["cluster"]["kubernetesVersion"]

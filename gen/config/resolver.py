@@ -49,6 +49,10 @@ class Resolver:
                 tree = updated(tree, ("addons", name, "values"), _numbers_as_typed(options["values"].value))
         return tree
 
+    def as_far_as_known(self, key: str) -> Any:
+        """One of the config's settings, with None for each reference that fails."""
+        return self._expanded(Field(self._tree)[key], [])
+
     def _expanded(self, field: Field, errors: list[Diagnostic] | None = None) -> Any:
         """With `errors`, a reference that fails is added there, and the rest are still tried."""
         value = field.value

@@ -78,6 +78,9 @@ class Secrets:
     def is_referred_at(self, origin: Origin | None) -> bool:
         return origin is not None and _place(origin) in self._referred
 
+    def is_stand_in(self, value: object) -> bool:
+        return bool(self._referred.get(_place(getattr(value, "origin", None))))
+
     def is_referred(self, value: Any) -> bool:
         """Whether all that was typed of a value is references to secrets."""
         origins = [getattr(each, "origin", None) for each in scalars(value)]

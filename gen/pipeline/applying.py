@@ -18,7 +18,7 @@ def kubectl_apply(manifests: Sequence[Manifest]) -> str:
     return "kubectl apply --server-side --force-conflicts" if _too_large(manifests) else "kubectl apply"
 
 
-def apply_advice(manifests: Sequence[Manifest]) -> str:
+def apply_advice(manifests: Sequence[Manifest], path: str = "-") -> str:
     """One line, or nothing. kubectl looks up every kind before it sends the first object."""
     specs = (each.field["spec"] for each in manifests if each.group_kind == CRD)
     defined = {(spec["group"].text, spec["names"]["kind"].text) for spec in specs}
@@ -32,4 +32,4 @@ def apply_advice(manifests: Sequence[Manifest]) -> str:
         again = ", and again once the webhooks' pods are ready" if kinds & WEBHOOKS else " twice"
     if not reasons:
         return ""
-    return f"apply this with `{kubectl_apply(manifests)} -f -`{again}: {', and '.join(reasons)}"
+    return f"apply this with `{kubectl_apply(manifests)} -f {path}`{again}: {', and '.join(reasons)}"

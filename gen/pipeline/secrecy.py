@@ -3,25 +3,53 @@
 A template or a chart can encode, hash or cut a secret, so no search of the output would tell.
 """
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
-from gen.config import Config
-from gen.diagnostics import Diagnostic, InputError, Secrets
+from gen.diagnostics import Diagnostic, InputError, Secrets, Source
+from gen.diagnostics.referred import with_other_ends
 from gen.diagnostics.rules import MISPLACED_SECRET
-from gen.kube.manifest import PRIVATE_MODE, Manifest, NodeFile
+from gen.kube.manifest import PRIVATE_MODE, Manifest
+from gen.pipeline.cluster import Draft
+from gen.pipeline.finish import finish_workloads, with_owner
+from gen.pipeline.order import ordered
 from gen.values.origins import origin_of
 
-
-class Draft(NamedTuple):
-    """A render before the finishing touches, which no secret may enter, and before the checks."""
-
-    config: Config
-    manifests: list[Manifest]
-    node_files: list[NodeFile]
+Redraft = Callable[[Source, Secrets], Draft]  # the same config, with other values for its secrets
 
 
-def marked(draft: Draft, other: Draft, secrets: Secrets) -> Draft:
+@contextmanager
+def concealing(secrets: Secrets) -> Iterator[Secrets]:
+    """The one way out for a config's errors."""
+    try:
+        yield secrets
+    except InputError as error:
+        raise InputError(secrets.concealed(with_other_ends(error.diagnostics))) from None
+
+
+def traced(
+    draft: Draft, secrets: Secrets, redraft: Redraft, public: Draft | None
+) -> tuple[Draft, list[Manifest]]:
+    """The draft with all marked that holds a secret, and its objects with other stand-ins.
+
+    With real secrets, `public` is the draft with stand-ins.
+    """
+    if public:
+        return _marked(draft, public, secrets), []
+    if not secrets.references:
+        return draft, []
+    twin = redraft(draft.config.source, Secrets(varied=secrets.references))
+    draft = _marked(draft, twin, secrets)
+    return draft, ordered(finished(twin, draft))
+
+
+def finished(draft: Draft, public: Draft | None) -> list[Manifest]:
+    """Checksums and the names of Jobs are made from `public`."""
+    manifests = finish_workloads(draft.manifests, draft.config, public and finished(public, None))
+    return with_owner(manifests, draft.config.owner)
+
+
+def _marked(draft: Draft, other: Draft, secrets: Secrets) -> Draft:
     """`draft`, in which each part holds a secret that does so in `other`, or that differs from it."""
     _refuse_other_names(draft, other, secrets)
     manifests = [
@@ -54,27 +82,3 @@ def _names(draft: Draft) -> list[Sequence[object]]:
     names: list[Sequence[object]] = [(config.name, config.owner)]
     names += [(each.addon, each.api_version, *each.identity) for each in draft.manifests]
     return names + [(each.pool, each.path) for each in draft.node_files]
-
-
-def contents(parts: Iterable[Manifest | NodeFile]) -> list[object]:
-    return [each.body if isinstance(each, Manifest) else each.text for each in parts]
-
-
-def about_real_values(
-    found: Iterable[Diagnostic], known: Iterable[Diagnostic], secrets: Secrets
-) -> list[Diagnostic]:
-    """What stand-ins did not cause as well may show a secret in any encoding, so it loses its words."""
-
-    def key(each: Diagnostic) -> object:
-        return each.rule.id, str(each.origin), each.path, each.message
-
-    def told(each: Diagnostic) -> Diagnostic:
-        is_placed = secrets.is_referred_at(each.origin)
-        if is_placed and each.message.startswith("the value "):  # `quote` has withheld it
-            return each._replace(hint="", notes=())
-        message = f"with the real secrets: {each.rule.text[0].lower()}{each.rule.text[1:].rstrip('.')}"
-        hint = "the details are not shown, as they could hold a secret"
-        return each._replace(message=message, hint=hint, notes=(), secret=each.secret or not is_placed)
-
-    harmless = {key(each): each for each in known}
-    return [harmless.get(key(each)) or told(each) for each in found]

@@ -25,6 +25,9 @@ _VARIABLES = {
     "HELM_NO_PLUGINS": "1",
 }
 _WARNING = re.compile("warn|skipping", re.IGNORECASE)
+_BREAKS_SCHEMA = "values don't meet the specifications of the schema"
+_COMPLAINT = re.compile(r"^- .*\n?(?: .*\n?)*", re.MULTILINE)
+_PLACE = re.compile(r"^ *- (?:at '(/.*?)'|(\S+)): ", re.MULTILINE)  # an older Helm 3 writes a.b
 _OFFLINE = "the values were not checked against the chart's schema, which refers to a URL"
 
 
@@ -37,6 +40,7 @@ class Release(NamedTuple):
     version: Version
     values: str = ""  # as YAML
     custom_apis: frozenset[str] = frozenset()  # each as group/version/Kind
+    stand_ins: frozenset[str] = frozenset()  # the values that only stand for a secret, each as /a/b
 
 
 class Printed(NamedTuple):
@@ -73,6 +77,10 @@ def run_helm(release: Release, named_at: Origin | None, variables: Mapping[str, 
     finished, warnings = run(), []
     if finished.status and "proxyconnect" in finished.errors and _NO_PORT in finished.errors:
         finished, warnings = run("--skip-schema-validation"), [_OFFLINE]
+    if finished.status and release.stand_ins and _BREAKS_SCHEMA in finished.errors:
+        finished = finished._replace(errors=_without_complaints_at(release.stand_ins, finished.errors))
+        if not _COMPLAINT.search(finished.errors):
+            finished = run("--skip-schema-validation")
     if finished.status:
         raise _in_our_terms(finished).failure(named_at, _advice(finished.errors, release))
     warnings += (f"helm says: {line}" for line in finished.errors.splitlines() if _is_warning(line))
@@ -84,6 +92,16 @@ def _apis(release: Release) -> list[str]:
     served = (kind for kind in catalog_for(release.version).kinds() if kind.exists and not kind.opt_in)
     kinds = {*(f"{kind.api_version}/{kind.name}" for kind in served), *release.custom_apis}
     return sorted(kinds | {kind.rpartition("/")[0] for kind in kinds})
+
+
+def _without_complaints_at(pointers: frozenset[str], errors: str) -> str:
+    """A subchart's schema names a value from the subchart's own key on."""
+
+    def kept(complaint: re.Match[str]) -> str:
+        places = tuple(new or f"/{old.replace('.', '/')}" for new, old in _PLACE.findall(complaint[0]))
+        return "" if any(pointer.endswith(places) for pointer in pointers) else complaint[0]
+
+    return _COMPLAINT.sub(kept, errors)
 
 
 def _is_warning(line: str) -> bool:

@@ -15,7 +15,7 @@ from gen.kube.manifest import Manifest
 from gen.sources.helm import Printed, Release, run_helm
 from gen.sources.helm_output import Output, custom_apis, in_namespace, read_output
 from gen.sources.helm_survey import Survey, survey_chart, survey_texts
-from gen.sources.helm_values import chart_values
+from gen.sources.helm_values import chart_values, stand_in_pointers
 from gen.sources.interface import Rendered
 from gen.values.field import Field
 from gen.values.origins import derived, origin_of
@@ -43,7 +43,7 @@ class _Chart:
     """One addon's chart in one cluster."""
 
     def __init__(self, enabled: EnabledAddon, config: Config, secrets: Secrets, helm: _Helm) -> None:
-        self.enabled, self._secrets, self._helm = enabled, secrets, helm
+        self.enabled, self._helm = enabled, helm
         options = enabled.options
         self._typed: str = options["chart"]
         self.origin = origin_of(self._typed) or enabled.cause
@@ -54,6 +54,7 @@ class _Chart:
             options.get("namespace") or "default",
             config.version,
             write_document(self._values),
+            stand_ins=frozenset(stand_in_pointers(Field(self._values), secrets)),
         )
         self.output = Output([], [], [])
         self.warnings: Sequence[str] = ()
@@ -82,11 +83,8 @@ class _Chart:
             return self._helm.run(self.release, self._typed)
         except InputError as error:
             [found] = error.diagnostics
-            if (
-                found.rule == PROGRAM_FAILED
-                and self._secrets.has_stand_ins
-                and self._secrets.within(self._values)
-            ):
+            is_of_schema = "specifications of the schema" in f"{found.message}{found.hint}"
+            if found.rule == PROGRAM_FAILED and self.release.stand_ins and not is_of_schema:
                 hint = (
                     "its secrets were stand-ins; if the chart checks one, give it an existing Secret's name"
                 )
@@ -136,7 +134,7 @@ class Charts:
             try:
                 charts.append(_Chart(enabled, config, secrets, self._helm))
             except InputError as error:
-                result.diagnostics.extend(error.diagnostics)
+                result.diagnostics.extend(caused_by(enabled.addon.name, error.diagnostics))
         result.diagnostics.extend(_settle(charts, frozenset(given)))
         scopes = given | custom_apis(each for chart in charts for each in chart.output.manifests)
         for chart in charts:
@@ -170,7 +168,7 @@ def _settle(charts: list[_Chart], given: frozenset[str]) -> list[Diagnostic]:
                     changed.append(chart)
                     failures.pop(chart, None)
             except InputError as error:  # it may only be waiting for a CRD of a later chart
-                failures[chart] = error.diagnostics
+                failures[chart] = caused_by(chart.enabled.addon.name, error.diagnostics)
         if not changed:
             return [found for some in failures.values() for found in some]
     names = listed([chart.enabled.addon.name for chart in changed])

@@ -1,12 +1,14 @@
 """The values that an addon gives its chart."""
 
+from collections.abc import Iterator
 from typing import Any
 
-from gen.diagnostics import Origin, refusal
+from gen.diagnostics import Origin, Secrets, refusal
 from gen.diagnostics.rules import WRONG_TYPE
 from gen.files import limits
 from gen.files.text import Budget, locate_file, read_source
 from gen.files.yaml import Dialect, read_documents, resolve
+from gen.values.field import Field
 from gen.values.origins import Unquoted, derived, origin_of
 
 
@@ -22,6 +24,14 @@ def chart_values(options: dict[str, Any]) -> dict[str, Any]:
                 raise refusal(WRONG_TYPE, "a file of values must hold a mapping", where)
             merged = _merged(merged, document)
     return _merged(merged, _as_typed(options.get("values") or {}))
+
+
+def stand_in_pointers(field: Field, secrets: Secrets, pointer: str = "") -> Iterator[str]:
+    if secrets.is_stand_in(field.value):
+        yield pointer
+    for child in [*field, *(child for _, child in field.items())]:
+        step = str(child.key).replace("~", "~0").replace("/", "~1")
+        yield from stand_in_pointers(child, secrets, f"{pointer}/{step}")
 
 
 def _as_typed(value: Any) -> Any:

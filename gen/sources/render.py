@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from functools import cached_property
 from importlib import import_module
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from gen.config import Config, EnabledAddon
 from gen.diagnostics import Diagnostic, InputError, Secrets, rules
+from gen.diagnostics.diagnostic import caused_by
 from gen.kube.manifest import Manifest, NodeFile
 from gen.sources.interface import AddonSource, Rendered, check_count
 from gen.sources.jinja.render import Templates
@@ -32,21 +33,18 @@ class Renderer:
 
     def render(self, config: Config, secrets: Secrets) -> Rendered:
         manifests, node_files, diagnostics = result = Rendered([], [], [])
+        namespaces: dict[str, list[Any]] = {}
         for enabled in config.addons:
             try:
                 for source in self._sources_of(enabled):
                     part = source.render(enabled, config, secrets)
                     node_files += part.node_files
-                    diagnostics += part.diagnostics
+                    diagnostics += caused_by(enabled.addon.name, part.diagnostics)
                     if part.manifests:
-                        manifests += (
-                            _without_shared(part.manifests, manifests)
-                            if enabled.addon.upstream
-                            else part.manifests
-                        )
+                        manifests += _without_shared(part.manifests, namespaces, enabled)
                         check_count(manifests, enabled.cause)
             except InputError as error:
-                diagnostics += error.diagnostics
+                diagnostics += caused_by(enabled.addon.name, error.diagnostics)
         # Charts come last, since they are told of the CRDs that all others bring.
         if charts := [each for each in config.addons if each.addon.upstream and each.options.get("chart")]:
             part = self._charts.render(charts, manifests, config, secrets, self._for_tree)
@@ -73,10 +71,13 @@ class Renderer:
                 yield self._sources[key]
 
 
-def _without_shared(new: list[Manifest], earlier: list[Manifest]) -> list[Manifest]:
-    """The parts of one upstream project often each bring the same Namespace."""
-    namespaces = [each.body for each in earlier if each.kind == "Namespace"]
-    return [each for each in new if each.kind != "Namespace" or each.body not in namespaces]
+def _without_shared(new: list[Manifest], seen: dict[str, list[Any]], enabled: EnabledAddon) -> list[Manifest]:
+    """The parts of one upstream project often each bring the same Namespace. `seen` gathers them by name."""
+    namespaces = [each for each in new if each.kind == "Namespace"]
+    shared = {id(each) for each in namespaces if each.body in seen.get(each.identity.name, ())}
+    for each in (each for each in namespaces if id(each) not in shared):
+        seen.setdefault(each.identity.name, []).append(each.body)
+    return [each for each in new if id(each) not in shared] if shared and enabled.addon.upstream else new
 
 
 def _clashing_files(files: list[NodeFile]) -> Iterator[Diagnostic]:

@@ -85,7 +85,13 @@ def test_roles_choose_the_pools(config, keys, pools):
 @pytest.mark.parametrize("token", ["hunter2-hunter2", "{$env: TOKEN}"])
 @pytest.mark.parametrize(
     "printed",
-    ["options.token", "options | yaml", "options.token | b64encode", "'x' ~ options.token", "options | tojson"],
+    [
+        "options.token",
+        "options | yaml",
+        "options.token | b64encode",
+        "'x' ~ options.token",
+        "options | tojson",
+    ],
 )
 def test_a_file_with_a_secret_is_private_whatever_its_output_says(gm, config, monkeypatch, token, printed):
     monkeypatch.setenv("TOKEN", "hunter2-hunter2")

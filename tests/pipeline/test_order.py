@@ -98,3 +98,15 @@ def test_one_line_says_how_to_apply(gm, first, size, says):
 
 def test_a_stream_that_applies_at_once_gets_no_advice(gm):
     assert not gm("render", shop(gm, WEBHOOK)).err
+
+
+def test_a_tree_with_a_large_crd_gets_the_advice_and_needs_no_waiver(gm):
+    err = gm("render", shop(gm, size=300_000), "--out", "tree").err
+    assert "`kubectl apply --server-side --force-conflicts -f tree/manifests` twice" in err
+    assert gm.diagnostics("validate", "tree") == []
+    assert [each["rule"] for each in gm.diagnostics("validate", "z.yaml")] == ["too-large-to-apply"]
+
+
+def test_only_keeps_the_order_of_the_stream(gm):
+    config = shop(gm)
+    assert gm("render", config, "--only", "z", "--only", "a").out == gm("render", config).out

@@ -87,3 +87,49 @@ def test_a_marker_in_values_reaches_only_what_render_prints(gm, monkeypatch):
     assert "program-failed" in refused.err
     told = without + err + refused.err + Path("arguments").read_text()
     assert not any(each in told for each in (*spellings, key))
+
+
+@pytest.mark.parametrize("helm", ["helm", "helm3"])
+def test_a_schema_judges_the_real_secret_and_all_other_values(gm, monkeypatch, helm):
+    gm.write("bin/helm", f'#!/bin/sh\nexec "{program(helm)}" "$@"')
+    gm.write("app/templates/all.yaml", TEMPLATE.split("---")[1])
+    schema = '{"properties": {"token": {"pattern": "^tk-[0-9]+$"}, "size": {"type": "integer"}}}'
+    gm.write("app/values.schema.json", schema)
+    gm.config("addons: {app: {chart: app, values: {token: {$env: TOKEN}, size: 1}}}")
+    assert gm.diagnostics("validate", "config.yaml") == []
+    refused = gm("validate", "config.yaml", "--set", "addons.app.values.size=big")
+    assert (refused.code, "/size" in refused.err, "/token" in refused.err) == (2, True, False)
+    monkeypatch.setenv("TOKEN", "tk-123")
+    assert hashlib.sha256(b"tk-123").hexdigest() in gm("render", "config.yaml").out
+    monkeypatch.setenv("TOKEN", "other-123")
+    refused = gm("render", "config.yaml")
+    assert (refused.code, "other-123" in refused.err) == (2, False)
+
+
+def test_a_chart_that_only_tests_a_secret_gets_the_real_one(gm, monkeypatch):
+    text = "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {live: '{{ eq .Values.t `live` }}'}}"
+    gm.write("app/templates/all.yaml", text)
+    config = "addons: {app: {chart: app, values: {t: {$env: TOKEN}}}}"
+    assert gm.finding(config)["rule"] == "missing-secret"
+    monkeypatch.setenv("TOKEN", "live")
+    assert gm.objects(config)["ConfigMap/a"]["data"] == {"live": "true"}
+
+
+@pytest.mark.parametrize(
+    ("text", "args"),
+    [
+        ("addons: {app: {chart: app, values: {a: {x: null}}}}", ()),
+        ("extends: base.yaml\naddons: {app: {values: {a: {x: null}}}}", ()),
+        ("extends: empty.yaml\naddons: {app: {chart: app, values: {a: {x: null}}}}", ()),
+        ("extends: base.yaml", ("--set", "addons.app.values.a.x=null")),
+    ],
+)
+def test_a_null_drops_the_charts_default_from_any_layer(gm, text, args):
+    gm.write("app/values.yaml", "a: {x: chart, z: chart}")
+    gm.write(
+        "app/templates/all.yaml",
+        "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata: {{ toJson .Values.a }}",
+    )
+    gm.write("base.yaml", "addons: {app: {chart: app, values: {a: {x: base}}}}")
+    gm.write("empty.yaml", "vars: {}")
+    assert gm.objects(text, *args)["ConfigMap/a"]["data"] == {"z": "chart"}

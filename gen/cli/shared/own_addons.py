@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -20,10 +21,15 @@ with_addons_of = click.option(
 def addons_of(config: str | None) -> dict[str, Addon]:
     from gen.addons.library import Library
     from gen.config.layers import merge_layers, read_layers
+    from gen.config.resolver import Resolver
+    from gen.diagnostics import Secrets
     from gen.files.text import Budget, read_source
+    from gen.pipeline.reference_kinds import reference_kinds
     from gen.values.field import Field
 
     # Only the paths are read: people look things up while their config is still wrong.
     budget = Budget.for_config()
     tree = merge_layers(read_layers(read_source(config, budget), budget).values()) if config else {}
-    return Library().find(path.text for path in Field(tree)["addonPaths"] if path.text)
+    library = Library()
+    resolver = Resolver(tree, Path(config or "").stem, library, reference_kinds(Secrets()))
+    return library.find(path.text for path in Field(resolver.as_far_as_known("addonPaths")) if path.text)

@@ -59,8 +59,9 @@ def only_addons(cluster: Cluster, addons: Sequence[str]) -> list[Manifest]:
         choose(
             name, [enabled.addon.name for enabled in cluster.config.addons], "an addon that is on", "--only"
         )
-    chosen = [manifest for manifest in cluster.manifests if manifest.addon in addons]
-    needed = {manifest.identity.namespace for manifest in chosen}
+    needed = {each.identity.namespace for each in cluster.manifests if each.addon in addons}
     return [
-        each for each in cluster.manifests if each.addon == NAMESPACES and each.identity.name in needed
-    ] + chosen
+        each
+        for each in cluster.manifests
+        if each.addon in addons or (each.addon == NAMESPACES and each.identity.name in needed)
+    ]

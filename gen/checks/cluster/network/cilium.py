@@ -44,7 +44,9 @@ def check_services(
                 replaces, "{data: {kube-proxy-replacement: 'false'}}"
             )
             hint = f"remove addons.{proxy.addon}, or {keep}"
-        note = Note(proxy.cause or proxy.field["metadata"]["name"].origin, "kube-proxy is here")
+        note = Note(
+            proxy.cause or proxy.field["metadata"]["name"].origin, "kube-proxy is here", str(proxy.identity)
+        )
         yield replaces.report(TWO_SERVICE_PROXIES, "Cilium replaces kube-proxy, which runs too", hint, note)
 
 

@@ -1,0 +1,97 @@
+"""The render with real secrets, which reads those that can bear on what is printed."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from gen.config import Config, EnabledAddon
+from gen.config.secrecy import addon_texts, paths_below
+from gen.config.secret_references import read_secret
+from gen.diagnostics import Diagnostic, InputError, Secrets
+from gen.diagnostics.secrecy import SecretReference
+from gen.kube.manifest import Manifest
+from gen.pipeline.cluster import Cluster, Part
+from gen.pipeline.order import ordered
+from gen.pipeline.secrecy import Redraft, finished
+
+
+def revealed(cluster: Cluster, part: Part, redraft: Redraft, render: Callable[[Secrets], Cluster]) -> Cluster:
+    real, errors = {}, list[Diagnostic]()
+    for reference, origin in cluster.secrets.references.items():
+        if _is_needed(reference, cluster, part, redraft):
+            try:
+                real[reference] = read_secret(reference, origin)
+            except InputError as error:
+                errors += error.diagnostics
+    if errors:
+        raise InputError(cluster.secrets.concealed(errors))
+    if not real:
+        return cluster
+    secrets = Secrets(real)
+    try:
+        result = render(secrets)
+    except InputError as error:
+        raise InputError(_about_real_values(error.diagnostics, cluster.warnings, secrets)) from None
+    return result._replace(warnings=_about_real_values(result.warnings, cluster.warnings, secrets))
+
+
+def _is_needed(reference: SecretReference, cluster: Cluster, part: Part, redraft: Redraft) -> bool:
+    """Two stand-ins take the same branch of a test, so equal output does not show that a secret is unused."""
+    if len(cluster.secrets.references) == 1 and any(each.holds_secret for each in part(cluster)):
+        return True
+    other = redraft(cluster.config.source, Secrets(varied=[reference]))
+    manifests = ordered(finished(other, cluster.draft))
+    varied = cluster._replace(config=other.config, manifests=manifests, node_files=other.node_files)
+    if list(_bearing_on(part, varied)) != list(_bearing_on(part, cluster)):
+        return True
+    # A `$template` that reads the secret and gives the same text has tested it.
+    made = zip(cluster.config.made_from, other.config.made_from, strict=False)
+    return any(
+        ours == theirs and [each.value for each in read] != [each.value for each in other_read]
+        for (ours, read), (theirs, other_read) in made
+    )
+
+
+def _bearing_on(part: Part, cluster: Cluster) -> Iterator[object]:
+    """What is printed, and the values that its templates and charts could test. Built-in addons test none."""
+    config, printed = cluster.config, part(cluster)
+    yield [each.body if isinstance(each, Manifest) else each.text for each in printed]
+    has_files = any(not isinstance(each, Manifest) for each in printed)
+    for enabled in (each for each in config.addons if not each.addon.built_in):
+        # With stand-ins, an addon that is asked for may have no object at all.
+        sample = Manifest({}, enabled.addon.name, enabled.cause)
+        has_objects = bool(part(cluster._replace(manifests=[sample], node_files=[])))
+        if not enabled.addon.upstream:
+            yield from _read_by_templates(enabled, config, has_objects, has_files)
+        elif has_objects:
+            yield enabled.options.get("values")
+
+
+def _read_by_templates(enabled: EnabledAddon, config: Config, objects: bool, files: bool) -> Iterator[object]:
+    addon = enabled.addon
+    wanted = {each.template for each in addon.outputs if (files if each.node_file else objects)}
+    others = {addon.folder / each.template for each in addon.outputs if each.template not in wanted}
+    code = "\n".join(text for path, text in addon_texts(addon).items() if wanted and path not in others)
+    roots = {name: config.field[name] for name in ("vars", "addons", "cluster")}
+    for name, root in {**roots, "options": config.field["addons"][addon.name]}.items():
+        yield [root.at(*path).value for path in sorted(paths_below(name, code))]
+    if paths_below("pool", code) or paths_below("pools", code):
+        yield config.field["nodePools"].value
+
+
+def _about_real_values(
+    found: Iterable[Diagnostic], known: Iterable[Diagnostic], secrets: Secrets
+) -> list[Diagnostic]:
+    """What stand-ins did not cause as well may show a secret in any encoding, so it loses its words."""
+
+    def key(each: Diagnostic) -> object:
+        return each.rule.id, str(each.origin), each.path, each.message
+
+    def told(each: Diagnostic) -> Diagnostic:
+        is_placed = secrets.is_referred_at(each.origin)
+        if is_placed and each.message.startswith("the value "):  # `quote` has withheld it
+            return each._replace(hint="", notes=())
+        message = f"with the real secrets: {each.rule.text[0].lower()}{each.rule.text[1:].rstrip('.')}"
+        hint = "the details are not shown, as they could hold a secret"
+        return each._replace(message=message, hint=hint, notes=(), secret=each.secret or not is_placed)
+
+    harmless = {key(each): each for each in known}
+    return [harmless.get(key(each)) or told(each) for each in found]
