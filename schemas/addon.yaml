@@ -55,7 +55,8 @@ properties:
     description: What import puts in each of these options. It reads this from built-in addons only.
     type: object
     additionalProperties:
-      enum: [proxy-mode, proxy-config, dns-image, dns-upstreams, dns-corefile, eviction-policy, kubelet-config, kubelet-flags]
+      enum: [proxy-mode, proxy-config, proxy-tolerates-all, dns-image, dns-upstreams, dns-corefile, dns-replicas,
+        eviction-policy, eviction-plugins, kubelet-config, kubelet-flags]
   options:
     description: The JSON Schema of the addon's options.
     type: object

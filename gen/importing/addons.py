@@ -2,16 +2,15 @@
 
 from typing import Any
 
+from gen.checks.documents.descheduler_policy.plugins import known_plugins
+from gen.diagnostics import did_you_mean
 from gen.importing import defaults
 from gen.importing.cluster import Release, advertised_address
 from gen.importing.ledger import Ledger
-from gen.importing.options import option_path
+from gen.importing.options import addon_of, option_path
 from gen.importing.pruning import Pruner
-from gen.importing.reading import Documents, text_of
+from gen.importing.reading import DNS, PROXY, Documents, text_of
 from gen.schema.catalog import catalog_for, document_schema
-
-# What kubeadm calls its addons, in its phases.
-PROXY, DNS = "kube-proxy", "coredns"
 
 
 def installed(documents: Documents, ledger: Ledger) -> list[str]:
@@ -27,7 +26,9 @@ def installed(documents: Documents, ledger: Ledger) -> list[str]:
         (DNS, "dns", "Corefile"),
     ):
         disabled = text_of(documents.cluster[section]["disabled"], ledger) == "true"
-        if disabled or {"addon", "addon/all", f"addon/{name}"} & set(skipped):
+        if name in documents.workloads:  # it runs, whoever installed it
+            names.append(name)
+        elif disabled or {"addon", "addon/all", f"addon/{name}"} & set(skipped):
             if documents[kind]:
                 ledger.leave_document(documents[kind], f"kubeadm's config turns {name} off")
         elif documents.cluster or documents.init or documents[kind]:
@@ -44,7 +45,8 @@ def kube_proxy(
     document, pod_subnet = documents["KubeProxyConfiguration"], networking.get("podSubnet", "")
     derived = _any_address((pod_subnet or networking.get("serviceSubnet", "")).partition(",")[0])
     config = Pruner(catalog_for(release.stated).schema("KubeProxyConfiguration"), ledger).settings(
-        document, defaults.KUBE_PROXY | {"bindAddress": derived, "clusterCIDR": pod_subnet}
+        document,
+        defaults.kube_proxy_defaults(release.assumed) | {"bindAddress": derived, "clusterCIDR": pod_subnet},
     )
     # kubeadm goes by the advertised address's family, and we by that of the subnets.
     address = advertised_address(documents)
@@ -66,8 +68,19 @@ def descheduler(documents: Documents, ledger: Ledger) -> dict[str, Any]:
                 option_path("eviction-policy"), "the policy in the v1alpha2 format", "null"
             )
         }
-    return {
-        "eviction-policy": Pruner(document_schema("DeschedulerPolicy", None), ledger).settings(
-            policy, defaults.DESCHEDULER
-        )
-    }
+    entries = [entry for profile in policy["profiles"] for entry in profile["pluginConfig"]]
+    foreign = [entry for entry in entries if entry["name"].text not in ("", *known_plugins())]
+    pruner = Pruner(document_schema("DeschedulerPolicy", None), ledger, [each["args"] for each in foreign])
+    found: dict[str, Any] = {"eviction-policy": pruner.settings(policy, defaults.DESCHEDULER)}
+    # A slip of the pen stays undeclared, so that render points at it.
+    names = dict.fromkeys(entry["name"].text for entry in foreign)
+    if added := [name for name in names if not did_you_mean(name, sorted(known_plugins()))]:
+        found["eviction-plugins"] = added
+    return found
+
+
+def mark_own_build(addons: dict[str, Any], ledger: Ledger) -> None:
+    """No file names the image that has the policy's out-of-tree plugins."""
+    name = addon_of("eviction-plugins")
+    what = "your image with the out-of-tree plugins"
+    addons[name]["image"] = ledger.mark(f"addons.{name}.image", what, "image.invalid/own:build")

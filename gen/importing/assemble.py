@@ -13,8 +13,9 @@ from gen.importing.ledger import Ledger
 from gen.importing.options import as_options
 from gen.importing.pools import node_pools
 from gen.importing.pruning import HEADER
-from gen.importing.reading import Documents
+from gen.importing.reading import DNS, PROXY, Documents
 from gen.importing.secrets import without_secrets
+from gen.importing.workloads import carry_workloads
 from gen.values.field import Field
 from gen.values.origins import plain
 
@@ -57,12 +58,12 @@ def import_config(files: Sequence[str], kubernetes_version: str | None = None) -
 
 def _config(documents: Documents, release: Release, ledger: Ledger) -> dict[str, Any]:
     installed = addons.installed(documents, ledger)
-    cluster = cluster_settings(documents, release, addons.PROXY in installed, ledger)
+    cluster = cluster_settings(documents, release, PROXY in installed, ledger)
     networking = cluster["networking"]
     found: dict[str, Any] = {}
-    if addons.PROXY in installed:
+    if PROXY in installed:
         found |= addons.kube_proxy(documents, release, networking, ledger)
-    if addons.DNS in installed:
+    if DNS in installed:
         image, cluster["imageMirrors"] = coredns.coredns_image(
             documents, release, cluster["imageRepository"], ledger
         )
@@ -80,13 +81,18 @@ def _config(documents: Documents, release: Release, ledger: Ledger) -> dict[str,
     }
     in_effect |= kubelet.get("kubelet-flags", {}) | {"cloud-provider": "external"}
     pools = node_pools(documents, release, in_effect, bool(kubelet or cluster["cloudProvider"]), ledger)
+    options = as_options(found | kubelet)
+    if "eviction-plugins" in found:
+        addons.mark_own_build(options, ledger)
+    patches = carry_workloads(documents, release, cluster, options, ledger)
     return _stated(
         {
             "apiVersion": API_VERSION,
             "owner": _OWNER,
             "cluster": _stated(cluster),
             "nodePools": pools,
-            "addons": as_options(found | kubelet),
+            "addons": options,
+            "patches": patches,
             "checks": waivers(networking, ledger),
         }
     )

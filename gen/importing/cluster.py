@@ -7,7 +7,7 @@ from gen.checks.config.subnets import SUBNET_OVERLAP
 from gen.diagnostics import Diagnostic
 from gen.importing.defaults import API_PORT, DNS_DOMAIN, REGISTRY, SERVICE_SUBNET
 from gen.importing.ledger import Ledger
-from gen.importing.reading import Documents, extra_args, text_of
+from gen.importing.reading import PROXY, Documents, extra_args, text_of
 from gen.kube.networks import is_ip, join_endpoint, parse_cidrs, parse_endpoint
 from gen.kube.versions import Version, parse_version
 from gen.schema.catalog import newest_version
@@ -34,6 +34,9 @@ class Release(NamedTuple):
 
 def release_of(documents: Documents, given: str | None, ledger: Ledger) -> Release:
     stated = text_of(documents.cluster["kubernetesVersion"], ledger)
+    if not stated and PROXY in documents.workloads:
+        image = documents.workloads[PROXY].at("spec", "template", "spec", "containers", 0, "image")
+        stated = "".join(re.findall(r":(v1\.[0-9]+\.[0-9]+)$", image.text))
     try:
         version = parse_version(given or stated)
     except ValueError:  # absent, or a label such as stable-1, which kubeadm looks up online

@@ -2,25 +2,18 @@
 
 from typing import Any
 
-from gen.addons.library import Library
-from gen.config import load_config
-from gen.config.layers import API_VERSION
-from gen.diagnostics import Secrets, Source
-from gen.files.text import Budget
 from gen.importing import defaults
 from gen.importing.cluster import Release
 from gen.importing.ledger import Ledger
-from gen.importing.options import option_path
+from gen.importing.options import as_options, option_path, stock_objects
 from gen.importing.reading import Documents, text_of
 from gen.importing.secrets import corefile_holds_secret
 from gen.kube.corefile import CorefileError, Directive, Token, parse_corefile
 from gen.kube.networks import is_ip
-from gen.sources.render import Renderer
 
 _OFFICIAL = (defaults.REGISTRY, "k8s.gcr.io")
 # The plugins to which kubeadm gave a block only in later releases.
 _ONCE_BARE = ("health", "forward", "cache")
-_STOCK_CONFIG = f"apiVersion: {API_VERSION}\ncluster: {{kubernetesVersion: v1.99.0}}"
 
 
 def coredns_image(
@@ -81,10 +74,7 @@ def _stock_upstreams(text: str, domain: str) -> list[str]:
 
 def _rendered() -> str:
     """The addon's Corefile for the newest release, with no option set."""
-    secrets = Secrets()
-    turned_on = [f"{option_path('dns-corefile')}="]
-    config = load_config(Source("", _STOCK_CONFIG), Budget.for_config(), Library(), secrets, turned_on)
-    manifests = Renderer().render(config, secrets).manifests
+    manifests = stock_objects({"kubernetesVersion": "v1.99.0"}, as_options({"dns-corefile": None}))
     return next(each.field["data"]["Corefile"].text for each in manifests if each.kind == "ConfigMap")
 
 

@@ -1,4 +1,8 @@
-"""What kubeadm and the components fill in by themselves. A tuple holds several such values."""
+"""What kubeadm and the components fill in by themselves. A tuple holds several such values.
+
+tests/matrix/test_import_defaults.py compares them with each minor's programs. For a minor whose programs
+the testbed lacks, they follow upstream's defaulting code and release notes.
+"""
 
 from typing import Any
 
@@ -10,10 +14,22 @@ REGISTRY = "registry.k8s.io"
 SERVICE_SUBNET = "10.96.0.0/12"
 DNS_DOMAIN = "cluster.local"
 
+
+class ByMinor(dict[str, Any]):
+    """A default that changed, by the first minor of each value. With None, the setting is always stated."""
+
+
 _CA = "/etc/kubernetes/pki/ca.crt"
 _PROTOBUF = "application/vnd.kubernetes.protobuf"
 _CONTAINERD = ("unix:///var/run/containerd/containerd.sock", "unix:///run/containerd/containerd.sock")
 _LOGGING = {"format": "text", "flushFrequency": ("5s", 5_000_000_000)}
+_RATE, _BURST = ByMinor({"1.0": 5, "1.27": 50}), ByMinor({"1.0": 10, "1.27": 100})
+_EVICTION = {
+    "imagefs.available": "15%",
+    "memory.available": "100Mi",
+    "nodefs.available": "10%",
+    "nodefs.inodesFree": "5%",
+}
 _RULES = {"masqueradeBit": 14, "minSyncPeriod": "1s", "syncPeriod": "30s"}
 
 KUBEADM: dict[str, Any] = {
@@ -42,7 +58,7 @@ KUBEADM: dict[str, Any] = {
     },
 }
 
-KUBE_PROXY: dict[str, Any] = {
+_KUBE_PROXY: dict[str, Any] = {
     "clientConnection": {
         "burst": 10,
         "contentType": _PROTOBUF,
@@ -58,11 +74,11 @@ KUBE_PROXY: dict[str, Any] = {
     },
     "detectLocalMode": "ClusterCIDR",
     "healthzBindAddress": ("0.0.0.0:10256", "0.0.0.0"),
-    "iptables": {**_RULES, "localhostNodePorts": True},
+    "iptables": {**_RULES, "localhostNodePorts": True, "minSyncPeriod": ByMinor({"1.19": "1s"})},
     "ipvs": {"scheduler": "rr", "syncPeriod": "30s"},
     "logging": _LOGGING,
     "metricsBindAddress": ("127.0.0.1:10249", "127.0.0.1"),
-    "mode": "iptables",
+    "mode": ByMinor({"1.0": "iptables", "1.37": None}),  # kube-proxy then warns of a change to come
     "nftables": _RULES,
     "oomScoreAdj": -999,
     "udpIdleTimeout": "250ms",
@@ -75,6 +91,7 @@ _KUBELET: dict[str, Any] = {
         "mode": "Webhook",
         "webhook": {"cacheAuthorizedTTL": "5m", "cacheUnauthorizedTTL": "30s"},
     },
+    "cgroupDriver": ByMinor({"1.21": "systemd"}),  # before, kubeadm asked Docker
     "cgroupsPerQOS": True,
     "configMapAndSecretChangeDetectionStrategy": "Watch",
     "containerLogMaxFiles": 5,
@@ -94,17 +111,11 @@ _KUBELET: dict[str, Any] = {
     "enableServer": True,
     "enableSystemLogHandler": True,
     "enforceNodeAllocatable": ["pods"],
-    "evictionHard": tuple(
-        {
-            "imagefs.available": "15%",
-            "memory.available": "100Mi",
-            "nodefs.available": "10%",
-            "nodefs.inodesFree": "5%",
-        }
-        | more
-        for more in ({}, {"imagefs.inodesFree": "5%"})
-    ),
+    "eventBurst": _BURST,
+    "eventRecordQPS": _RATE,
+    "evictionHard": ByMinor({"1.0": _EVICTION, "1.29": _EVICTION | {"imagefs.inodesFree": "5%"}}),
     "evictionPressureTransitionPeriod": "5m",
+    "failCgroupV1": ByMinor({"1.31": False, "1.35": True}),
     "failSwapOn": True,
     "fileCheckFrequency": "20s",
     "hairpinMode": "promiscuous-bridge",
@@ -116,13 +127,16 @@ _KUBELET: dict[str, Any] = {
     "imageMinimumGCAge": "2m",
     "iptablesDropBit": 15,
     "iptablesMasqueradeBit": 14,
+    "kubeAPIBurst": _BURST,
+    "kubeAPIQPS": _RATE,
     "localStorageCapacityIsolation": True,
     "logging": _LOGGING,
     "makeIPTablesUtilChains": True,
     "maxOpenFiles": 1_000_000,
     "maxPods": 110,
     "memoryManagerPolicy": "None",
-    "memoryThrottlingFactor": 0.9,
+    "memoryReservationPolicy": ByMinor({"1.36": "None"}),
+    "memoryThrottlingFactor": ByMinor({"1.22": 0.8, "1.27": 0.9, "1.37": None}),
     "nodeLeaseDurationSeconds": 40,
     "nodeStatusMaxImages": 50,
     "nodeStatusReportFrequency": "5m",
@@ -175,15 +189,19 @@ DESCHEDULER: dict[str, Any] = {
 
 
 def kubelet_defaults(version: Version) -> dict[str, Any]:
-    rate = 50 if version.since("1.27") else 5
-    return _KUBELET | {
-        "cgroupDriver": "systemd" if version.since("1.21") else None,  # before, kubeadm asked Docker
-        "eventBurst": 2 * rate,
-        "eventRecordQPS": rate,
-        "failCgroupV1": version.since("1.35"),
-        "kubeAPIBurst": 2 * rate,
-        "kubeAPIQPS": rate,
-    }
+    return {key: _in(version, each) for key, each in _KUBELET.items()}
+
+
+def kube_proxy_defaults(version: Version) -> dict[str, Any]:
+    return {key: _in(version, each) for key, each in _KUBE_PROXY.items()}
+
+
+def _in(version: Version, default: Any) -> Any:
+    if isinstance(default, ByMinor):
+        return next((default[minor] for minor in reversed(default) if version.since(minor)), None)
+    return (
+        {key: _in(version, each) for key, each in default.items()} if isinstance(default, dict) else default
+    )
 
 
 def is_zero(value: object) -> bool:

@@ -1,5 +1,6 @@
 """A KubeletConfiguration for all pools: as it is, or before 1.30 as flags."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,6 +14,17 @@ from gen.kube.networks import parse_cidrs
 from gen.schema import exists_in
 from gen.schema.catalog import catalog_for, version_data
 from gen.values.field import Field
+
+ONE_NODE = "true of one node, not of a pool"
+_IDENTITIES = ("hostname-override", "pod-cidr", "provider-id")
+_ADDRESSES = ("address", "healthz-bind-address", "node-ip")
+
+
+def is_of_one_node(key: str, value: object) -> bool:
+    """Whether a setting, by the key that its flag and its field share, would be wrong on the next node."""
+    if key in map(flag_key, _ADDRESSES):
+        return not re.fullmatch(r"0\.0\.0\.0|::1?|127\.[0-9.]+", str(value))
+    return key in map(flag_key, _IDENTITIES)
 
 
 def kubelet_defaults(release: Release, networking: dict[str, Any]) -> dict[str, Any]:
@@ -28,9 +40,17 @@ def kubelet_options(
     documents: Documents, release: Release, filled_in: dict[str, Any], ledger: Ledger
 ) -> dict[str, Any]:
     document = documents["KubeletConfiguration"]
+    update = document["nodeStatusUpdateFrequency"].value
+    if not defaults.is_zero(update) and not defaults.is_default(
+        update, filled_in["nodeStatusUpdateFrequency"]
+    ):
+        filled_in = filled_in | {"nodeStatusReportFrequency": update}  # the kubelet's rule
     config = Pruner(catalog_for(release.stated).schema("KubeletConfiguration"), ledger).settings(
         document, filled_in
     )
+    for key in [key for key, value in config.items() if is_of_one_node(field_key(key), value)]:
+        ledger.leave(document[key], ONE_NODE)
+        del config[key]
     if release.reads_drop_ins:
         return {"kubelet-config": config}
     flags = {}

@@ -18,6 +18,7 @@ class Ledger:
     def __init__(self) -> None:
         self.found: list[Diagnostic] = []
         self.stand_ins: list[str] = []
+        self.variables: dict[tuple[str, str], str] = {}  # by the secret's name and its value
         self._taken: set[tuple[Field, str]] = set()
         self._entered: set[tuple[Field, str]] = set()
         self._left: dict[tuple[Field, str], list[Field]] = {}

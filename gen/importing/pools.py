@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from gen.checks.config.kubelet_flag_names import flag_key
 from gen.importing.cluster import Release
+from gen.importing.kubelet import ONE_NODE, is_of_one_node
 from gen.importing.ledger import Ledger
 from gen.importing.pruning import SECRET
 from gen.importing.reading import Documents, as_typed, extra_args
@@ -12,7 +14,7 @@ from gen.kube.taints import Taint, control_plane_taints
 from gen.values.field import Field
 
 _CONTROL_PLANE = {"role": "control-plane"}
-_OF_ONE_NODE = ("hostname-override", "node-ip", "provider-id")
+_HOSTNAME = "kubernetes.io/hostname"
 
 
 def node_pools(
@@ -27,7 +29,9 @@ def node_pools(
             pools.append(pool)
     for role in (_CONTROL_PLANE, {}) if every_role or pools else ():  # placement needs them all
         if not any(pool.get("role") == role.get("role") for pool in pools):
-            pools.append(role)
+            # Workers may exist, and would need the files. But we count only those that a file speaks of.
+            joins = [each for each in documents.joins if not each["controlPlane"].is_set]
+            pools.append(role or ({} if joins else {"count": 0}))
     named: dict[str, Any] = {}
     for pool in pools:
         stem = pool.get("role", "workers")
@@ -47,8 +51,8 @@ def _registration(
         ledger.take(field)
         if names_secret(name) or holds_secret(value):
             ledger.leave(field, SECRET)
-        elif name in _OF_ONE_NODE:
-            ledger.leave(field, "true of one node, not of a pool")
+        elif is_of_one_node(flag_key(name), value):
+            ledger.leave(field, ONE_NODE)
         elif name == "node-labels":
             labels |= _labels(value, field, ledger)
         elif name == "register-with-taints":
@@ -81,6 +85,8 @@ def _taints(field: Field, usual: list[str], ledger: Ledger) -> list[str]:
 
 def _labels(text: str, field: Field, ledger: Ledger) -> dict[str, str]:
     labels = {key.strip(): value.strip() for key, _, value in (pair.partition("=") for pair in _parts(text))}
+    if labels.pop(_HOSTNAME, None):
+        ledger.leave(field, f"the label {_HOSTNAME} is {ONE_NODE}")
     for key in labels:
         if not kubelet_may_set(key):
             ledger.leave(field, f"a kubelet may not set the label {key}")

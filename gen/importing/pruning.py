@@ -1,9 +1,11 @@
 """A component's document without what says nothing, and without what the component does not know."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from gen.importing.defaults import ZERO_COUNTS, is_default, is_zero
 from gen.importing.ledger import Ledger
+from gen.importing.references import referring
 from gen.importing.secrets import holds_secret, names_secret
 from gen.schema import Node, Schema
 from gen.values.field import Field
@@ -15,7 +17,9 @@ _MAPS = ("matchLabels", "matchExpressions", "thresholds", "targetThresholds")
 
 
 class Pruner:
-    def __init__(self, schema: Schema, ledger: Ledger) -> None:
+    def __init__(self, schema: Schema, ledger: Ledger, opaque: Sequence[Field] = ()) -> None:
+        """We know neither the keys nor the defaults of the `opaque` fields, so all in them counts."""
+        self._opaque = {each.path for each in opaque}
         self._schema = schema
         self._ledger = ledger
 
@@ -47,6 +51,8 @@ class Pruner:
         return key == "authToken" and isinstance(value, dict)
 
     def _value(self, field: Field, node: Node, default: Any) -> Any:
+        if field.path in self._opaque:
+            return referring(field.value, field.path, self._ledger)
         if field.key in _MAPS or isinstance(node.get("additionalProperties"), dict):
             return field.value
         if isinstance(field.value, list):

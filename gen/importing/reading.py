@@ -16,6 +16,15 @@ from gen.values.origins import origin_of
 
 KUBEADM_KINDS = ("ClusterConfiguration", "InitConfiguration", "JoinConfiguration")
 _KINDS = (*KUBEADM_KINDS, "KubeProxyConfiguration", "KubeletConfiguration", "DeschedulerPolicy")
+# How each kind's apiVersion begins. Under another, the program does not take the document for its own.
+_APIS = dict.fromkeys(KUBEADM_KINDS, "kubeadm.k8s.io/") | {
+    "KubeProxyConfiguration": "kubeproxy.config.k8s.io/v1alpha1",
+    "KubeletConfiguration": "kubelet.config.k8s.io/v1beta1",
+    "DeschedulerPolicy": "descheduler/",
+}
+# What kubeadm calls its addons, in its phases and in the cluster.
+PROXY, DNS = "kube-proxy", "coredns"
+_WORKLOADS = (("DaemonSet", PROXY), ("Deployment", DNS))
 
 
 class Documents:
@@ -29,12 +38,14 @@ class Documents:
         for file in files:
             for body in self._bodies(read_source(file, budget)):
                 self._add(body)
+        self.workloads = {name: self[kind] for kind, name in _WORKLOADS if self[kind]}
         if not self._by_kind and not self.joins:
             raise refusal(
                 INVALID_VALUE,
                 "there is nothing to import",
                 Origin(Source(files[0])) if len(files) == 1 else None,
-                f"import reads {', '.join(_KINDS)}, and ConfigMaps that hold these or a Corefile",
+                f"import reads {', '.join(_KINDS)}, ConfigMaps that hold these or a Corefile, "
+                "and the workloads of CoreDNS and kube-proxy",
             )
         self.cluster, self.init = self["ClusterConfiguration"], self["InitConfiguration"]
         self.kubeadm = [each for each in (self.cluster, self.init, *self.joins) if each]
@@ -53,9 +64,21 @@ class Documents:
             yield Document(manifest.field.value, manifest.field["kind"].text[:60], Origin(source))
 
     def _add(self, document: Field) -> None:
-        kind = document["kind"].text
+        kind, api, metadata = document["kind"].text, document["apiVersion"], document["metadata"]
         if kind == "ConfigMap":
             self._unpack(document)
+        elif kind in _APIS and api and not api.text.startswith(_APIS[kind]):
+            reason = f"no program reads a {kind} under this apiVersion, so it is left out"
+            hint = f"if it is meant to count, write {re.sub('/$', '/<version>', _APIS[kind])}"
+            self._ledger.found.append(api.report(NOT_IMPORTED, reason, hint))
+        elif any(kind == each for each, _ in _WORKLOADS):
+            if (kind, metadata["name"].text) in _WORKLOADS and metadata["namespace"].text in (
+                "",
+                "kube-system",
+            ):
+                self._keep(kind, document)
+            else:
+                self._ledger.leave_document(document, "of workloads, import reads only kubeadm's two addons")
         elif kind == "JoinConfiguration":
             self.joins.append(document)
         elif kind in _KINDS:
@@ -75,9 +98,9 @@ class Documents:
         if not config_map["data"].mapping:
             self._ledger.leave_document(config_map, "it holds no data")
         for key, entry in config_map["data"].items():
-            if key == "Corefile" and entry.text and name in ("coredns", ""):
+            if key == "Corefile" and entry.text and name in (DNS, ""):
                 self._keep("Corefile", entry)
-            elif key == "kubeconfig.conf" and name.startswith("kube-proxy"):
+            elif key == "kubeconfig.conf" and name.startswith(PROXY):
                 for body in self._embedded(entry, name):
                     self._keep("kubeconfig", body)
             elif re.search(rf"""\bkind["']?\s*:\s*["']?(?:{"|".join(_KINDS)})\b""", entry.text):

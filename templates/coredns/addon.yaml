@@ -2,7 +2,7 @@ apiVersion: genmanifests/v1
 kind: Addon
 description: CoreDNS as the cluster's DNS, with kubeadm's objects, names and selectors.
 workload: true
-imports: {image: dns-image, upstreams: dns-upstreams, corefile: dns-corefile}
+imports: {image: dns-image, upstreams: dns-upstreams, corefile: dns-corefile, replicas: dns-replicas}
 
 options:
   properties:

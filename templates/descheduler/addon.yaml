@@ -4,7 +4,7 @@ description: The descheduler, which evicts pods so that the scheduler can place 
 kubernetes: {since: "1.22"}  # it evicts through policy/v1
 workload: true
 hashesJobNames: true
-imports: {policy: eviction-policy}
+imports: {policy: eviction-policy, outOfTreePlugins: eviction-plugins}
 
 options:
   properties:

@@ -3,7 +3,7 @@ kind: Addon
 description: kube-proxy on every real node, with kubeadm's objects, names and selectors.
 workload: true
 toleratesAllWith: tolerateAll
-imports: {mode: proxy-mode, config: proxy-config}
+imports: {mode: proxy-mode, config: proxy-config, tolerateAll: proxy-tolerates-all}
 
 options:
   properties:

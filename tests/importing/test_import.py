@@ -1,6 +1,7 @@
 """`import`: kubeadm's and the descheduler's files in, a short config out."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -252,3 +253,62 @@ def test_nothing_to_import_is_an_error(gm):
     code, out, err = gm("import", "-", stdin="kind: Pod\n")
     assert (code, out) == (2, "")
     assert "nothing to import" in err
+
+
+def test_workers_that_no_file_names_take_no_block_of_the_pod_subnet(gm):
+    config, err = imported(gm, cluster("networking: {podSubnet: 10.244.0.0/24}") + KUBELET + "maxPods: 50")
+
+    assert (config["nodePools"]["workers"], err) == ({"count": 0}, "")
+    assert "maxPods: 50" in gm("node-files", "config.yaml", "workers").out
+
+
+@pytest.mark.parametrize("text", [KUBELET + "maxPods: 50", PROXY + "mode: ipvs", POLICY, kubeadm("Join")])
+def test_a_document_under_another_api_group_is_left_out_and_told(gm, text):
+    wrong = re.sub("apiVersion: .*", "apiVersion: kubelet.k8s.io/v1beta1", text)
+    config, err = imported(gm, cluster() + wrong)
+
+    assert config == imported(gm, cluster())[0]
+    assert "under this apiVersion" in err
+
+
+@pytest.mark.parametrize("version", ["v1.28.2", "v1.34.3"])
+def test_what_is_true_of_one_node_reaches_no_pool(gm, version):
+    text = cluster(version=version) + KUBELET + "address: 192.0.2.7\nproviderID: aws:///i-7\n"
+    text += "healthzBindAddress: 192.0.2.7\npodCIDR: 192.0.2.7/32\n"
+    flags = "{address: 192.0.2.7, node-labels: kubernetes.io/hostname=i-7, node-ip: '::'}"
+    config, err = imported(gm, text + kubeadm("Join", f"nodeRegistration: {{kubeletExtraArgs: {flags}}}"))
+
+    assert config["nodePools"]["workers"] == {"kubelet": {"extraArgs": {"node-ip": "::"}}}
+    assert "kubelet" not in config["addons"]
+    assert "not of a pool: address, providerID, healthzBindAddress, podCIDR" in err
+
+
+def test_an_out_of_tree_plugin_keeps_all_its_arguments(gm):
+    args = {"limit": 0, "dry": False, "minPodLifetimeSeconds": 3600, "zones": {"a": []}}
+    profile = {
+        "name": "p",
+        "pluginConfig": [{"name": "Spot", "args": args | {"apiKey": "hunter2"}}],
+        "plugins": {"deschedule": {"enabled": ["Spot"]}},
+    }
+    config, err = imported(gm, cluster() + POLICY + f"profiles: [{json.dumps(profile)}]", renders=False)
+
+    options = config["addons"]["descheduler"]
+    assert options["policy"]["profiles"][0]["pluginConfig"][0]["args"] == args | {
+        "apiKey": {"$env": "API_KEY"}
+    }
+    assert options["outOfTreePlugins"] == ["Spot"]
+    assert "FILL IN" in options["image"]
+    assert "<stdout>" not in err
+
+
+@pytest.mark.parametrize(("version", "kept"), [("v1.36.1", False), ("v1.37.0", True)])
+def test_a_value_stays_where_it_is_no_longer_the_default(gm, version, kept):
+    text = cluster(version=version) + PROXY + "mode: iptables\n" + KUBELET + "memoryThrottlingFactor: 0.9"
+    addons = imported(gm, text)[0]["addons"]
+    assert ("mode" in addons["kube-proxy"], "kubelet" in addons) == (kept, kept)
+
+
+def test_a_default_that_follows_another_setting_stays(gm):
+    settings = {"nodeStatusUpdateFrequency": "4s", "nodeStatusReportFrequency": "5m"}
+    text = cluster() + KUBELET + "".join(f"{key}: {value}\n" for key, value in settings.items())
+    assert imported(gm, text)[0]["addons"]["kubelet"] == {"config": settings}

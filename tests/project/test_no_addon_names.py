@@ -23,8 +23,6 @@ HOMONYMS = {
     ("checks/config/pools.py", "kubelet"): "a pool's key",
     ("config/model.py", "kubelet"): "a pool's key",
     ("diff/node_traits.py", "extended-resources"): "a patched kubelet's flag",
-    ("importing/addons.py", "coredns"): "kubeadm's phase",
-    ("importing/addons.py", "kube-proxy"): "kubeadm's phase",
     ("importing/pools.py", "kubelet"): "a pool's key",
     ("importing/reading.py", "coredns"): "kubeadm's ConfigMap",
     ("importing/reading.py", "kube-proxy"): "kubeadm's ConfigMap",
