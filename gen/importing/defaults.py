@@ -21,7 +21,7 @@ class ByMinor(dict[str, Any]):
 
 _CA = "/etc/kubernetes/pki/ca.crt"
 _PROTOBUF = "application/vnd.kubernetes.protobuf"
-_CONTAINERD = ("unix:///var/run/containerd/containerd.sock", "unix:///run/containerd/containerd.sock")
+_CONTAINERD = ("unix:///run/containerd/containerd.sock", "unix:///var/run/containerd/containerd.sock")
 _LOGGING = {"format": "text", "flushFrequency": ("5s", 5_000_000_000)}
 _RATE, _BURST = ByMinor({"1.0": 5, "1.27": 50}), ByMinor({"1.0": 10, "1.27": 100})
 _EVICTION = {
@@ -91,14 +91,14 @@ _KUBELET: dict[str, Any] = {
         "mode": "Webhook",
         "webhook": {"cacheAuthorizedTTL": "5m", "cacheUnauthorizedTTL": "30s"},
     },
-    "cgroupDriver": ByMinor({"1.21": "systemd"}),  # before, kubeadm asked Docker
+    "cgroupDriver": ByMinor({"1.22": "systemd"}),  # before, it depended on the command and on Docker
     "cgroupsPerQOS": True,
     "configMapAndSecretChangeDetectionStrategy": "Watch",
     "containerLogMaxFiles": 5,
     "containerLogMaxSize": "10Mi",
     "containerLogMaxWorkers": 1,
     "containerLogMonitorInterval": "10s",
-    "containerRuntimeEndpoint": _CONTAINERD,
+    "containerRuntimeEndpoint": ByMinor({"1.27": _CONTAINERD}),
     "contentType": _PROTOBUF,
     "cpuCFSQuota": True,
     "cpuCFSQuotaPeriod": "100ms",

@@ -31,7 +31,7 @@ def referring(value: Any, path: str, ledger: Ledger, name: str = "") -> Any:
     if isinstance(value, dict):
         called = {"value": str(value["name"])} if "name" in value else {}  # a variable, a flag or a header
         return {
-            key: referring(each, join_path(path, key), ledger, called.get(key, key))
+            key: referring(each, join_path(path, key), ledger, called.get(key) or str(key))
             for key, each in value.items()
             if not holds_secret(key)
         }
