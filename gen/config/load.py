@@ -13,6 +13,7 @@ from gen.addons.library import Library
 from gen.addons.upstream import upstream_problems, with_upstream
 from gen.config.layers import merge_layers, read_layers
 from gen.config.made_texts import MadeFrom, share_secrecy
+from gen.config.misspelt_references import misspelt_references
 from gen.config.model import Config, EnabledAddon
 from gen.config.overrides import apply_override
 from gen.config.secrecy import has_typed_secret, secret_fields, secrets_in_patches, takes_secrets
@@ -94,7 +95,7 @@ def load_config(
     for field in secret_fields(root, known, catalog):
         secrets.add(field.value)
     share_secrecy(made_from, secrets)
-    problems = schema.check(root)
+    problems = [*schema.check(root), *misspelt_references(root)]
     in_options: list[Diagnostic] = []
     addons = _enabled_addons(root, known, catalog, in_options)
     problems += secrets.without_stand_ins(in_options)

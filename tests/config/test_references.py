@@ -399,3 +399,12 @@ def test_a_chart_gets_a_referred_number_as_text_if_it_would_not_print_as_typed(g
         .options
     )
     assert chart_values(options) == {"all": {"tag": "1.30", "id": "0123", "size": 3}, "own": 1.3}
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [("vars: {a: [{$form: vars.b}]}", "$from"), ("addons: {a: {chart: c, values: {t: {$ENV: T}}}}", "$env")],
+)
+def test_a_misspelt_reference_is_not_taken_for_a_mapping(gm, text, meant):
+    assert gm.finding(text)["hint"] == f'did you mean "{meant}"?'
+    assert gm.findings("vars: {a: {$ref: b}}") == []
