@@ -237,6 +237,10 @@ def _bad_value(field: Field, node: Node, keyword: str) -> Diagnostic:
         return field.report(rules.OUT_OF_RANGE, f"it {bound}{found}")
     if keyword == "None" or (keyword == "not" and not node.get("not")):
         return field.report(rules.INVALID_VALUE, "no value is allowed here")
+    if keyword == "dependentRequired":
+        needs = ((key, other) for key, others in node[keyword].items() for other in others)
+        key, other = next(pair for pair in needs if pair[0] in field.value and pair[1] not in field.value)
+        return field[key].report(rules.INVALID_VALUE, f"{key} needs {other} beside it")
     if keyword == "uniqueItems":
         repeat = next((item for item in field if item.value in field.value[: item.key]), field)
         return repeat.report(rules.DUPLICATE_ENTRY, f"{repeat.quoted} stands twice in the list")

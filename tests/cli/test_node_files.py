@@ -71,7 +71,7 @@ def test_objects_have_no_mode_and_no_roles(gm, config, key):
     path, addon = config(key), Path("addons/mine/addon.yaml")
     addon.write_text(addon.read_text().replace("nodeFile: /etc/mine, ", ""))
     (found,) = gm.diagnostics("render", path)
-    assert found["file"] == "addons/mine/addon.yaml"
+    assert "needs nodeFile beside it" in found["message"]
 
 
 @pytest.mark.parametrize(
@@ -144,3 +144,19 @@ def test_a_secret_that_a_tree_had_is_not_shown(gm, config):
         assert code == 1
         assert "etc/mine" in out
         assert "hunter2" not in out + err
+
+
+@pytest.mark.parametrize(
+    ("options", "mode"),
+    [
+        ("{}", 0o644),
+        ("{token: abcdef.0123456789abcdef}", 0o600),
+        ("{token: {$env: TOKEN}}", 0o600),
+        (f"{{certificateKey: '{'ab' * 32}'}}", 0o600),
+    ],
+)
+def test_kubeadm_s_files_are_private_with_a_token_or_a_key(gm, monkeypatch, options, mode):
+    monkeypatch.setenv("TOKEN", "abcdef.0123456789abcdef")
+    config = gm.config(f"nodePools: {{a: {{role: control-plane}}}}\naddons: {{kubeadm: {options}}}")
+    found = gen.render(config).node_file_modes["a"]
+    assert [found[f"/etc/kubernetes/kubeadm/{name}.yaml"] for name in ("init", "join")] == [mode, mode]
