@@ -61,6 +61,7 @@ releases:
   byKubernetes: {"1.17": v0.5.2, "1.25": v0.6.4, "1.27": v0.7.2, "1.31": v0.8.1, "1.34": v0.9.0}
   features:
     readsSummaries: {before: "0.6"}
+    fileCapability: {since: 0.5.0, before: 0.5.2}
     nodeSelector: {since: "0.7"}
     requestTimeout: {since: "0.7"}
 

@@ -21,7 +21,11 @@ def arguments(gm, text, version="v1.34.3"):
 def test_without_a_choice_it_verifies_and_says_what_that_needs(gm):
     text = "nodePools: {a: }\naddons:\n  metrics-server:\n"
     found = gm.finding(text)
-    assert (found["rule"], found["severity"], found["typed"]) == ("kubelet-certificates", "warning", "metrics-server:")
+    assert (found["rule"], found["severity"], found["typed"]) == (
+        "kubelet-certificates",
+        "warning",
+        "metrics-server:",
+    )
     assert "serverTLSBootstrap" in found["hint"]
     assert "approver" in found["hint"]
     assert "--kubelet-insecure-tls" not in arguments(gm, text)
@@ -49,7 +53,8 @@ def test_signed_is_met_by_a_pool_or_by_all(gm, kubelet):
 
 
 @pytest.mark.parametrize(
-    "kubelet", [{"config": {"serverTLSBootstrap": False}}, {"extraArgs": {"rotate-server-certificates": False}}]
+    "kubelet",
+    [{"config": {"serverTLSBootstrap": False}}, {"extraArgs": {"rotate-server-certificates": False}}],
 )
 def test_signed_names_the_pool_that_opts_out(gm, kubelet):
     pools, shared = {"a": {}, "b": {"kubelet": kubelet}}, {"config": {"serverTLSBootstrap": True}}
@@ -81,12 +86,20 @@ def test_before_drop_ins_the_hint_names_the_flag(gm):
     ],
 )
 def test_flags_on_which_it_would_exit_or_that_have_an_option(gm, options, rules):
-    assert [each["rule"] for each in gm.findings(config(kubeletCertificates="unverified", **options))] == rules
+    assert [
+        each["rule"] for each in gm.findings(config(kubeletCertificates="unverified", **options))
+    ] == rules
 
 
 @pytest.mark.parametrize(
     ("minor", "tag", "resource"),
-    [(17, "v0.5.2", "stats"), (25, "v0.6.4", "metrics"), (30, "v0.7.2", "metrics"), (33, "v0.8.1", "metrics"), (34, "v0.9.0", "metrics")],
+    [
+        (17, "v0.5.2", "stats"),
+        (25, "v0.6.4", "metrics"),
+        (30, "v0.7.2", "metrics"),
+        (33, "v0.8.1", "metrics"),
+        (34, "v0.9.0", "metrics"),
+    ],
 )
 def test_the_release_and_its_rights_follow_the_minor(gm, minor, tag, resource):
     objects = gm.objects(config(), version=f"v1.{minor}.0")
@@ -96,7 +109,9 @@ def test_the_release_and_its_rights_follow_the_minor(gm, minor, tag, resource):
 
 def test_it_runs_on_the_control_plane_only_where_no_pool_is_open(gm):
     pools = {"main": {"role": "control-plane"}, "gpu": {"taints": ["example.com/gpu:NoSchedule"]}}
-    assert [each["key"] for each in pod(gm, config(pools))["tolerations"]] == ["node-role.kubernetes.io/control-plane"]
+    assert [each["key"] for each in pod(gm, config(pools))["tolerations"]] == [
+        "node-role.kubernetes.io/control-plane"
+    ]
     assert "tolerations" not in pod(gm, config(pools | {"a": {}}))
 
 
@@ -115,6 +130,17 @@ def test_fake_nodes_are_not_asked_where_the_release_can_skip_them(gm):
 def test_in_another_namespace_it_still_reads_the_front_proxy_s_ca(gm):
     objects = gm.objects(config(namespace="metrics", replicas=2))
     binding = objects["RoleBinding/metrics-server-auth-reader"]
-    assert (binding["metadata"]["namespace"], binding["subjects"][0]["namespace"]) == ("kube-system", "metrics")
+    assert (binding["metadata"]["namespace"], binding["subjects"][0]["namespace"]) == (
+        "kube-system",
+        "metrics",
+    )
     assert objects["APIService/v1beta1.metrics.k8s.io"]["spec"]["service"]["namespace"] == "metrics"
     assert objects["PodDisruptionBudget/metrics-server"]["metadata"]["namespace"] == "metrics"
+
+
+def test_the_pod_meets_the_restricted_level(gm):
+    metadata = {"name": "metrics", "labels": {"pod-security.kubernetes.io/enforce": "restricted"}}
+    namespace = {"apiVersion": "v1", "kind": "Namespace", "metadata": metadata}
+    assert (
+        gm.findings(config(kubeletCertificates="unverified", namespace="metrics", objects=[namespace])) == []
+    )

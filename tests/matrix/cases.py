@@ -78,6 +78,7 @@ def _config(minor: int, mode: str, controller: str, lbex: str, descheduler: dict
         "kube-proxy": {"mode": mode},
         "fake-nodes": {"controller": controller},
         "lbex": {"kind": lbex},
+        "metrics-server": {"kubeletCertificates": "unverified", "replicas": 2 if mode == "ipvs" else 1},
         "node-local-dns": {},
     }
     if minor >= 22:
