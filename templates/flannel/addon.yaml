@@ -117,6 +117,8 @@ releases:
     nftables: {since: "0.25.0"}
     installer: {since: "0.28.6"}
     readiness: {since: "0.28.9"}
+  options:
+    mtu: {since: "0.21.3"}
 
 derived:
   image: options.image or "ghcr.io/flannel-io/flannel:" ~ release.default
@@ -155,6 +157,14 @@ checks:
     rule: out-of-range
     message: a node's block of /{{ cluster.networking[key] }} has no address for a pod beside that of flannel's bridge
     hint: a block of /{{ longest }} holds one pod, and one of /{{ longest - 6 }} over 250
+  - for:
+      - arguments in addons | values_at("kubeadm.clusterConfiguration.controllerManager.extraArgs")
+      - flag in arguments | flags
+    when: flag is matching("--allocate-node-cidrs=(0|f|F|false|False|FALSE)")
+    at: flag
+    rule: ignored-setting
+    message: with this, no Node gets a block of the pod subnet, and flannel stops on a node that has none
+    hint: leave it out, unless another controller sets each Node's podCIDR
   - for: name, backends in backendsOf | items
     when: options[name] is not none and options.backend not in backends
     at: options[name]

@@ -166,6 +166,7 @@ def test_a_windows_pool_gets_no_linux_settings(gm):
         (config("backend: wireguard, tunnelMode: ipv6"), "conflicting-fields", "ipv6"),
         (config("interfaces: [eth0, eth.*]"), "invalid-value", "eth.*"),
         (config("nftables: true, image: example.com/flannel:v0.24.4"), "needs-version", "nftables"),
+        (config("mtu: 1400, image: example.com/flannel:v0.20.2"), "needs-version", "1400"),
         (config("healthPort: 10250", rest="nodePools: {workers: }"), "host-port-collision", "10250"),
         (config("extraArgs: [--ip-masq=false]"), "conflicting-fields", "--ip-masq"),
         (config("extraArgs: [--subnet-file=/a]"), "ignored-setting", "--subnet-file"),
@@ -181,3 +182,14 @@ def test_what_flannel_cannot_do_is_refused_where_it_was_typed(gm, text, rule, ty
 def test_before_1_17_a_critical_pod_must_be_in_kube_system(gm):
     assert gm.finding(config(), version="v1.16.15")["rule"] == "needs-version"
     assert gm.findings(config("namespace: kube-system"), version="v1.16.15") == []
+
+
+def test_kubeadm_s_controller_manager_must_give_nodes_their_blocks(gm):
+    def errors(value):
+        flags = f"{{controllerManager: {{extraArgs: {{allocate-node-cidrs: '{value}'}}}}}}"
+        pools = "nodePools: {first: {role: control-plane}}"
+        found = gm.findings(config(addons=f"kubeadm: {{clusterConfiguration: {flags}}}", rest=pools))
+        return [(each["rule"], each["line"]) for each in found if each["severity"] == "error"]
+
+    assert errors("true") == []
+    assert errors("false") == [("ignored-setting", 6)]

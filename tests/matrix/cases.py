@@ -50,6 +50,7 @@ _REFUSALS = {
 
 _POD_SUBNETS = "10.244.0.0/16,fd00:10:244::/56"
 SERVICE_SUBNETS = "10.96.0.0/16,fd00:10:96::/112"
+_FLANNEL_BACKENDS = {"iptables": "vxlan", "ipvs": "host-gw"}
 
 # One for each of a minor's three proxy modes: the fake nodes' controller, LBEX's kind, the descheduler.
 _VARIANTS = (
@@ -76,6 +77,7 @@ def _all_that_is_supported(minor: int) -> list[Case]:
 def _config(minor: int, mode: str, controller: str, lbex: str, descheduler: dict[str, Any]) -> dict[str, Any]:
     addons: dict[str, Any] = {
         "kube-proxy": {"mode": mode},
+        "flannel": {"backend": _FLANNEL_BACKENDS.get(mode, "wireguard")},
         "fake-nodes": {"controller": controller},
         "lbex": {"kind": lbex},
         "metrics-server": {"kubeletCertificates": "unverified", "replicas": 2 if mode == "ipvs" else 1},
