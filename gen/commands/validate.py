@@ -78,7 +78,7 @@ def validate(
                 problems += error.diagnostics
         folders = {Path(file).parent for file in files if Path(file).parent.name == "manifests"}
         left_out = [each for folder in sorted(folders) for each in index_above(folder).left_out_objects()]
-        findings.add([*problems, *_check_manifests(manifests, version, left_out)])
+        findings.add([*problems, *_check_manifests(manifests, version, left_out, kubernetes_version is None)])
         objects += len(manifests)
 
     # A file that another extends, and that is no config by its own word, is checked as part of that one.
@@ -116,10 +116,10 @@ def _clusters(paths: Sequence[str | Path], findings: Findings) -> Iterator[Seque
 
 
 def _check_manifests(
-    manifests: list[Manifest], version: Version, left_out: list[Manifest]
+    manifests: list[Manifest], version: Version, left_out: list[Manifest], is_assumed: bool
 ) -> list[Diagnostic]:
     """`left_out` are the objects that a tree names but does not hold."""
-    documents, problems = check_documents(manifests, (), version)
+    documents, problems = check_documents(manifests, (), version, is_assumed=is_assumed)
     found = [*filterfalse(_is_our_large_crd, check_objects(manifests, version)), *problems]
     # The rules between objects trust the types, and a broken object may be the one that a name refers to.
     if not any(each.is_error for each in found):

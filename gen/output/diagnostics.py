@@ -17,6 +17,10 @@ _COLOURS = {"error": "\x1b[1;31m", "warning": "\x1b[1;33m", "dim": "\x1b[2m"}
 _MOST_SHOWN = 1000
 _LONGEST_EXCERPT = 160
 _SECRET = r"""\bkind["']?\s*:\s*["']?Secret\b|\bstringData\b"""
+# A bootstrap token, or a certificate key or its start as a message cuts it. A hash follows a colon.
+_JOIN_SECRET = r"\b[a-z0-9]{6}\.[a-z0-9]{16}(?![\w.-])|(?<!sha256:)\b[0-9a-fA-F]{32,64}(?:\b|\.\.\.)"
+_JOINS = r"(?i)bootstrapToken|certificateKey|kubeadm"
+_JOIN_KEY = r"""(?i)(?:token|certificateKey)s?["']?\s*[:=]\s*(?!\{\s*\$)[^\s#]"""
 _OWN_ADDONS = r"""\b(?:addonPaths|extends)["']?\s*:"""
 _ECHO = r"""(?<=the tag ).*(?= has no meaning)|(["'])(?!<)(?:(?!\1).){2,}\1(?!\S)"""
 _SECRET_LINES: WeakKeyDictionary[Source, tuple[set[int], bool]] = WeakKeyDictionary()
@@ -90,6 +94,8 @@ def _discreet(diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:
             if origin.source not in _SECRET_LINES:
                 _SECRET_LINES[origin.source] = _secret_lines(origin.source)
             near_secret, has_own_addons = _SECRET_LINES[origin.source]
+            if origin.line in near_secret:
+                found = _without_join_secrets(found)
             is_syntax = found.rule == YAML_SYNTAX
             is_unread = is_syntax or found.rule == DUPLICATE_KEY
             if found.secret or origin.line in near_secret or (is_unread and has_own_addons):
@@ -101,14 +107,25 @@ def _discreet(diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:
     return result
 
 
+def _without_join_secrets(found: Diagnostic) -> Diagnostic:
+    """One may be pasted into any field, or run into its key."""
+    message, hint, path = (
+        re.sub(_JOIN_SECRET, HIDDEN, text) for text in (found.message, found.hint, found.path)
+    )
+    return found._replace(message=message, hint=hint, path=path)
+
+
 def _secret_lines(source: Source) -> tuple[set[int], bool]:
-    """The lines of the documents that hold a Secret, and whether this may be a config with own addons."""
+    """The lines of a Secret's document or with a join secret, and whether own addons may be in use."""
     numbers: set[int] = set()
     lines = source.lines if re.search(_SECRET, source.text) and not source.is_open else []
     starts = [number for number, line in enumerate(lines) if line.startswith("---")]
     for first, last in pairwise([0, *starts, len(lines)]):
         if re.search(_SECRET, "\n".join(lines[first:last])):
             numbers.update(range(first + 1, last + 1))
+    if re.search(_JOINS, source.text):
+        joining = re.compile(f"{_JOIN_KEY}|{_JOIN_SECRET}")
+        numbers.update(number for number, line in enumerate(source.lines, 1) if joining.search(line))
     return numbers, bool(re.search(_OWN_ADDONS, source.text)) or _names_own_addon(source.text)
 
 

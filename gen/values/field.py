@@ -10,6 +10,7 @@ from gen.diagnostics import Diagnostic, Note, Origin, Rule, quote
 from gen.values.origins import key_in, origin_of
 
 _SIMPLE_KEY = re.compile(r"[\w$-]+")
+_JOIN_TOKEN = re.compile(r"\bbootstrapTokens?(?:\[\d+\])?(?:\.token)?\Z")
 
 
 def join_path(path: str, key: str | int) -> str:
@@ -112,7 +113,15 @@ class Field:
             return False
         if self.parent.mapping.get("kind") == "Secret" and self.key not in ("apiVersion", "kind", "type"):
             return self.key != "metadata"
-        return self.parent.is_secret
+        return self._is_join_secret or self.parent.is_secret
+
+    @property
+    def _is_join_secret(self) -> bool:
+        """A token or a key by which a node joins, also where it stands in place of its mapping."""
+        if self.key in ("certificateKey", "tlsBootstrapToken"):
+            return True
+        may_be = self.key == "token" or not isinstance(self.value, dict | list)
+        return may_be and _JOIN_TOKEN.search(self.path) is not None
 
     @property
     def quoted(self) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from random import Random
 
@@ -28,6 +28,8 @@ Groups = dict[str, list[str]]
 @dataclass
 class Comparison:
     version: Version
+    errors_of: Callable[[Body, Version], list[Diagnostic]]
+    least_catch_rate: float = LEAST_CATCH_RATE
     verdicts: Counter[str] = field(default_factory=Counter)
     # Refusals of objects with the right keys and types, by whether we caught them. The rest are easy.
     well_typed: Counter[bool] = field(default_factory=Counter)
@@ -41,11 +43,11 @@ class Comparison:
 
     @property
     def passed(self) -> bool:
-        return self.catch_rate >= LEAST_CATCH_RATE and not self.false_errors
+        return self.catch_rate >= self.least_catch_rate and not self.false_errors
 
-    def record(self, mutation: Mutation, verdict: Verdict) -> None:
-        errors = _errors(mutation.body, self.version)
-        if verdict.outcome == "refused" and "cannot be handled as" not in verdict.message:
+    def record(self, mutation: Mutation, verdict: Verdict, *, well_typed: bool = True) -> None:
+        errors = self.errors_of(mutation.body, self.version)
+        if verdict.outcome == "refused" and well_typed:
             self.well_typed[bool(errors)] += 1
         if verdict.outcome == "refused" and not errors:
             self.misses[_gist(verdict.message)].append(f"{mutation}\n        {verdict.message[:300]}")
@@ -71,7 +73,7 @@ class Comparison:
 def compare(plane: ControlPlane, count: int, seed: int, kinds: Collection[str] = ()) -> Comparison:
     """Goes on until the server has decided on `count` mutations, or there are no more."""
     version = parse_version(KUBERNETES_RELEASES[plane.minor])
-    catalog, judge, comparison = catalog_for(version), Judge(plane), Comparison(version)
+    catalog, judge, comparison = catalog_for(version), Judge(plane), Comparison(version, _errors)
     chosen = [each for each in samples(catalog, plane.minor) if not kinds or each.body["kind"] in kinds]
     if missing := set(kinds) - {each.body["kind"] for each in chosen}:
         raise LookupError(f"there is no sample of {', '.join(sorted(missing))}")
@@ -83,7 +85,7 @@ def compare(plane: ControlPlane, count: int, seed: int, kinds: Collection[str] =
     for mutation in mutations(chosen, catalog, Random(seed)):
         verdict = judge.verdict(mutation.body)
         comparison.verdicts[verdict.outcome] += 1
-        comparison.record(mutation, verdict)
+        comparison.record(mutation, verdict, well_typed="cannot be handled as" not in verdict.message)
         if comparison.verdicts.total() - comparison.verdicts["undecided"] >= count:
             break
     return comparison

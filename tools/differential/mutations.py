@@ -34,7 +34,7 @@ class Mutation(NamedTuple):
         return changed
 
     def __str__(self) -> str:
-        subject = f"{self.sample['kind']}/{self.sample['metadata']['name']}"
+        subject = f"{self.sample['kind']}/{self.sample.get('metadata', {}).get('name', '')}".rstrip("/")
         shown = "" if self.value is _REMOVED else f" -> {json.dumps(self.value)[:120]}"
         return f"{subject} {reduce(join_path, self.steps, '')}: {self.edit}{shown}"
 

@@ -26,7 +26,7 @@ def samples(catalog: Catalog, minor: int) -> Iterator[Sample]:
             continue
         if chosen.setdefault(kind.name, kind.api_version) == kind.api_version:
             schema = catalog.definition(kind.definition)
-            yield Sample(_pruned(body, schema, catalog, minor), schema)
+            yield Sample(pruned(body, schema, catalog, minor), schema)
 
 
 def resolved(schema: Node, catalog: Catalog) -> Node:
@@ -45,11 +45,11 @@ def _is_newer(value: object, minor: int) -> bool:
     return isinstance(value, dict) and value.get("x-since", 0) > minor
 
 
-def _pruned(value: Any, schema: Node, catalog: Catalog, minor: int) -> Any:
+def pruned(value: Any, schema: Node, catalog: Catalog, minor: int) -> Any:
     if not isinstance(value, dict | list):
         return value
     kept = {
-        key: _pruned(item, item_schema, catalog, minor)
+        key: pruned(item, item_schema, catalog, minor)
         for key, item in (value.items() if isinstance(value, dict) else enumerate(value))
         if not _is_newer(item, minor) and (item_schema := inner(schema, key, catalog)) is not None
     }

@@ -7,11 +7,13 @@ from gen.checks.documents.discovery import COREFILE, Found, GroupKind, find_docu
 from gen.diagnostics import Diagnostic
 from gen.kube.manifest import Manifest, NodeFile
 from gen.kube.versions import Version
+from gen.schema.catalog import KUBEADM_KINDS
 
 # The module whose `CHECKS` has the check for each kind of document. It is imported when one is met.
 DOCUMENT_KINDS: dict[GroupKind, str] = {
     ("config.kwok.x-k8s.io", "KwokConfiguration"): "kwok_config",
     ("descheduler", "DeschedulerPolicy"): "descheduler_policy",
+    **{("kubeadm.k8s.io", kind): "kubeadm" for kind in KUBEADM_KINDS},
     ("kubelet.config.k8s.io", "KubeletConfiguration"): "kubelet",
     ("kubeproxy.config.k8s.io", "KubeProxyConfiguration"): "kube_proxy",
     ("kwok.x-k8s.io", "Stage"): "kwok_config",
@@ -20,12 +22,16 @@ _MODULES = DOCUMENT_KINDS | {COREFILE: "corefile"}
 
 
 def check_documents(
-    manifests: Sequence[Manifest], node_files: Sequence[NodeFile], version: Version
+    manifests: Sequence[Manifest],
+    node_files: Sequence[NodeFile],
+    version: Version,
+    *,
+    is_assumed: bool = False,
 ) -> tuple[list[Found], list[Diagnostic]]:
-    """The documents, and what is wrong with them."""
+    """The documents, and what is wrong with them. `is_assumed` says that the user named no version."""
     problems: list[Diagnostic] = []
     documents = list(find_documents(manifests, node_files, version, DOCUMENT_KINDS, problems))
     for found in documents:
         module = importlib.import_module(f"{__name__}.{_MODULES[found.group_kind]}")
-        problems += module.CHECKS[found.group_kind](found)
+        problems += module.CHECKS[found.group_kind](found._replace(is_assumed=is_assumed))
     return documents, problems

@@ -26,6 +26,7 @@ class Found(NamedTuple):
     readers: Sequence[Manifest] = ()  # the workloads that mount its ConfigMap
     siblings: Sequence[Field] = ()  # all documents of its file, itself included
     pool: str = ""  # whose node file it is in
+    is_assumed: bool = False  # the user named no version, and `kubernetes` is our newest
 
     def release(self, program: str) -> Version | None:
         """The release that reads this: from the tag of an image named like `program`, or the usual label."""
