@@ -56,7 +56,8 @@ properties:
     type: object
     additionalProperties:
       enum: [proxy-mode, proxy-config, proxy-tolerates-all, dns-image, dns-upstreams, dns-corefile, dns-replicas,
-        eviction-policy, eviction-plugins, kubelet-config, kubelet-flags]
+        eviction-policy, eviction-plugins, kubelet-config, kubelet-flags, kubelet-binary,
+        kubeadm-cluster, kubeadm-init, kubeadm-join, bootstrap-token, ca-hashes, certificate-key]
   options:
     description: The JSON Schema of the addon's options.
     type: object

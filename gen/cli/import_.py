@@ -20,7 +20,9 @@ def _version(_context: click.Context, _parameter: click.Parameter, text: str | N
 Examples:
   genmanifests import kubeadm.yaml > config.yaml
   genmanifests import --kubernetes-version v1.34.3 policy.yaml
-  kubectl -n kube-system get configmap kubeadm-config kube-proxy kubelet-config coredns -o yaml \\
+  genmanifests import --kubeadm init.yaml join.yaml
+  kubectl -n kube-system get -o yaml deploy/coredns ds/kube-proxy \\
+    cm/kubeadm-config cm/kube-proxy cm/kubelet-config cm/coredns \\
     | genmanifests import - > config.yaml
 """,
 )
@@ -31,13 +33,21 @@ Examples:
     callback=_version,
     help="The cluster's release. It wins over the files'.",
 )
+@click.option(
+    "--kubeadm",
+    is_flag=True,
+    help="Carry the rest of kubeadm's config too, so that the config renders kubeadm's files.",
+)
 @options.strict
 @options.diagnostics
-def import_(files: tuple[str, ...], kubernetes_version: str | None, strict: bool, diagnostics: str) -> None:
+def import_(
+    files: tuple[str, ...], kubernetes_version: str | None, kubeadm: bool, strict: bool, diagnostics: str
+) -> None:
     """Make a config from kubeadm's or a descheduler's files.
 
-    A FILE holds kubeadm configs, their ConfigMaps, or a descheduler policy; - is standard input. Defaults
-    and secrets are left out. Standard error lists what was not carried over, and what you have to fill in.
+    A FILE holds kubeadm configs, their ConfigMaps, the live CoreDNS and kube-proxy, or a descheduler policy;
+    - is standard input. Defaults and secrets are left out. Standard error lists what was not carried over,
+    and what you have to fill in.
     """
     from gen.cli.shared.console import Console
     from gen.diagnostics import InputError, Source
@@ -45,7 +55,7 @@ def import_(files: tuple[str, ...], kubernetes_version: str | None, strict: bool
     from gen.pipeline.render import Pipeline
 
     with Console(diagnostics, strict) as console:
-        imported = import_config(files, kubernetes_version)
+        imported = import_config(files, kubernetes_version, kubeadm)
         console.collect(imported.diagnostics)
         try:
             Pipeline(imported.stand_ins).render(Source("<stdout>", imported.text))

@@ -1,12 +1,13 @@
 """The programs that kubeadm installs, and the settings of kube-proxy and the descheduler."""
 
+import re
 from typing import Any
 
 from gen.checks.documents.descheduler_policy.plugins import known_plugins
-from gen.diagnostics import did_you_mean
+from gen.diagnostics import Diagnostic, did_you_mean
 from gen.importing import defaults
 from gen.importing.cluster import Release, advertised_address
-from gen.importing.ledger import Ledger
+from gen.importing.ledger import NOT_IMPORTED, Ledger
 from gen.importing.options import addon_of, option_path
 from gen.importing.pruning import Pruner
 from gen.importing.reading import DNS, PROXY, Documents, text_of
@@ -28,6 +29,17 @@ def installed(documents: Documents, ledger: Ledger) -> list[str]:
         disabled = text_of(documents.cluster[section]["disabled"], ledger) == "true"
         if name in documents.workloads:  # it runs, whoever installed it
             names.append(name)
+        elif documents.own:  # there, kubeadm's is off where ours is on
+            note = rf"(?m)^#.*--skip-phases=\S*addon/{name}"  # all that v1beta2 can do
+            if (
+                disabled
+                or f"addon/{name}" in skipped
+                or any(re.search(note, each.text) for each in documents.own)
+            ):
+                names.append(name)
+                message = f"our {name} is on, as kubeadm's is off, but node files do not hold its options"
+                hint = "pass its ConfigMap and workload too; if another program does its work, remove it"
+                ledger.found.append(Diagnostic(NOT_IMPORTED, message, hint=hint))
         elif disabled or {"addon", "addon/all", f"addon/{name}"} & set(skipped):
             if documents[kind]:
                 ledger.leave_document(documents[kind], f"kubeadm's config turns {name} off")

@@ -8,9 +8,11 @@ from gen.diagnostics import Diagnostic, InputError
 from gen.files.yaml import write_document
 from gen.importing import addons, coredns, defaults
 from gen.importing.cluster import Release, cluster_settings, release_of, waivers
+from gen.importing.kubeadm import kubeadm_options
 from gen.importing.kubelet import as_flags, kubelet_defaults, kubelet_options
 from gen.importing.ledger import Ledger
 from gen.importing.options import as_options
+from gen.importing.own_pools import own_pools
 from gen.importing.pools import node_pools
 from gen.importing.pruning import HEADER
 from gen.importing.reading import DNS, PROXY, Documents
@@ -42,13 +44,17 @@ class Imported(NamedTuple):
     stand_ins: list[str]  # PATH=VALUE for each marked value, with which the rest can be checked
 
 
-def import_config(files: Sequence[str], kubernetes_version: str | None = None) -> Imported:
+def import_config(
+    files: Sequence[str], kubernetes_version: str | None = None, kubeadm: bool = False
+) -> Imported:
+    """With `kubeadm`, and for our own files, the config also renders kubeadm's files."""
     ledger = Ledger()
     try:
         documents = Documents(files, ledger)
     except InputError as error:
         raise InputError(map(without_secrets, [*ledger.diagnostics(), *error.diagnostics])) from None
-    config = _config(documents, release_of(documents, kubernetes_version, ledger), ledger)
+    whole = kubeadm or bool(documents.own)
+    config = _config(documents, release_of(documents, kubernetes_version, ledger), whole, ledger)
     for document in documents.kubeadm:
         _list_the_rest(document, ledger)
     return Imported(
@@ -56,9 +62,11 @@ def import_config(files: Sequence[str], kubernetes_version: str | None = None) -
     )
 
 
-def _config(documents: Documents, release: Release, ledger: Ledger) -> dict[str, Any]:
+def _config(documents: Documents, release: Release, whole: bool, ledger: Ledger) -> dict[str, Any]:
     installed = addons.installed(documents, ledger)
-    cluster = cluster_settings(documents, release, PROXY in installed, ledger)
+    cluster = cluster_settings(
+        documents, release, (whole and not documents.own) or PROXY in installed, ledger
+    )
     networking = cluster["networking"]
     found: dict[str, Any] = {}
     if PROXY in installed:
@@ -80,7 +88,17 @@ def _config(documents: Documents, release: Release, ledger: Ledger) -> dict[str,
         if value
     }
     in_effect |= kubelet.get("kubelet-flags", {}) | {"cloud-provider": "external"}
-    pools = node_pools(documents, release, in_effect, bool(kubelet or cluster["cloudProvider"]), ledger)
+    if documents.own:
+        pools, binary = own_pools(documents, release, ledger)
+        kubelet |= _stated({"kubelet-binary": binary})
+    else:
+        pools = node_pools(
+            documents, release, in_effect, bool(whole or kubelet or cluster["cloudProvider"]), ledger
+        )
+    if whole:
+        for document in documents.kubeadm:
+            _list_misplaced(document, ledger)
+        found |= kubeadm_options(documents, release, installed, cluster, ledger)
     options = as_options(found | kubelet)
     if "eviction-plugins" in found:
         addons.mark_own_build(options, ledger)
@@ -102,15 +120,22 @@ def _stated(mapping: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in mapping.items() if value}
 
 
-def _list_the_rest(document: Field, ledger: Ledger) -> None:
+def _list_misplaced(document: Field, ledger: Ledger) -> None:
     kind = document["kind"].text
     for field in list(ledger.rest(document, defaults.KUBEADM)):
         home = _HOMES.get(field.path, kind)
-        if (
-            home != kind
-            and (kind, field.path) != ("JoinConfiguration", "skipPhases")
-            and field.path != "nodeRegistration"
+        if home != kind and not (
+            kind == "JoinConfiguration" and field.path in ("skipPhases", "nodeRegistration")
         ):
             ledger.leave(field, f"kubeadm reads this only in its {home}")
-        elif field.path not in HEADER:
-            ledger.leave(field, "not carried over")
+
+
+def _list_the_rest(document: Field, ledger: Ledger) -> None:
+    _list_misplaced(document, ledger)
+    for field in list(ledger.rest(document, defaults.KUBEADM)):
+        if field.path not in HEADER:
+            ledger.leave(
+                field,
+                "not carried over",
+                "with --kubeadm, the config takes these and renders kubeadm's files",
+            )

@@ -132,7 +132,8 @@ def _networking(documents: Documents, ledger: Ledger) -> dict[str, Any]:
             ledger.take(field)
             family = name if name.endswith(("4", "6")) else networking["podSubnet"].partition(",")[0]
             is_ipv6 = family.endswith("ipv6") or ":" in family
-            networking[_MASKS[name]] = None if int(value) == (64 if is_ipv6 else 24) else int(value)
+            is_usual = int(value) == (64 if is_ipv6 else 24) and not documents.own
+            networking[_MASKS[name]] = None if is_usual else int(value)
     return {key: value for key, value in networking.items() if value}
 
 

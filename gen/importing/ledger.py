@@ -18,8 +18,9 @@ class Ledger:
     def __init__(self) -> None:
         self.found: list[Diagnostic] = []
         self.stand_ins: list[str] = []
-        self.variables: dict[tuple[str, str], str] = {}  # by the secret's name and its value
+        self.variables: dict[str, str] = {}  # for each secret, the one that the config refers to
         self._taken: set[tuple[Field, str]] = set()
+        self._hints: dict[str, str] = {}
         self._entered: set[tuple[Field, str]] = set()
         self._left: dict[tuple[Field, str], list[Field]] = {}
 
@@ -32,7 +33,11 @@ class Ledger:
             holder = holder.parent
         return field
 
-    def leave(self, field: Field, reason: str) -> None:
+    def is_taken(self, field: Field) -> bool:
+        return (field.root, field.path) in self._taken
+
+    def leave(self, field: Field, reason: str, hint: str = "") -> None:
+        self._hints[reason] = hint
         self._left.setdefault((field.root, reason), []).append(self.take(field))
 
     def leave_document(self, document: Field, reason: str) -> None:
@@ -67,7 +72,9 @@ class Ledger:
                 for each in fields[:_MOST_LISTED]
                 if (asked := self._but_for_case(each))
             )
-            found = document.report(NOT_IMPORTED, f"{reason}: {', '.join(names)}", next(hints, ""))
+            found = document.report(
+                NOT_IMPORTED, f"{reason}: {', '.join(names)}", next(hints, self._hints[reason])
+            )
             listed.append(found._replace(origin=fields[0].as_key.origin))
         return listed + self.found
 

@@ -46,7 +46,7 @@ def _registration(
     labels: dict[str, str] = {}
     flags: list[tuple[str, str]] = []
     usual = [str(taint) for taint in control_plane_taints(release.assumed)] if control_plane else []
-    taints = _taints(node["taints"], usual, ledger)
+    taints = taints_of(node["taints"], usual, ledger)
     for name, value, field in extra_args(node["kubeletExtraArgs"]):
         ledger.take(field)
         if names_secret(name) or holds_secret(value):
@@ -56,7 +56,7 @@ def _registration(
         elif name == "node-labels":
             labels |= _labels(value, field, ledger)
         elif name == "register-with-taints":
-            taints = list(dict.fromkeys(taints + [each.replace("=:", ":") for each in _parts(value)]))
+            taints = list(dict.fromkeys(taints + [each.replace("=:", ":") for each in parts(value)]))
         elif in_effect.get(name) != value:
             flags.append((name, value))
     pool: dict[str, Any] = {"labels": labels} if labels else {}
@@ -74,7 +74,7 @@ def _registration(
     return pool
 
 
-def _taints(field: Field, usual: list[str], ledger: Ledger) -> list[str]:
+def taints_of(field: Field, usual: list[str], ledger: Ledger) -> list[str]:
     if not isinstance(field.value, list) or holds_secret(field.value):
         return usual
     return [
@@ -84,7 +84,7 @@ def _taints(field: Field, usual: list[str], ledger: Ledger) -> list[str]:
 
 
 def _labels(text: str, field: Field, ledger: Ledger) -> dict[str, str]:
-    labels = {key.strip(): value.strip() for key, _, value in (pair.partition("=") for pair in _parts(text))}
+    labels = {key.strip(): value.strip() for key, _, value in (pair.partition("=") for pair in parts(text))}
     if labels.pop(_HOSTNAME, None):
         ledger.leave(field, f"the label {_HOSTNAME} is {ONE_NODE}")
     for key in labels:
@@ -93,5 +93,5 @@ def _labels(text: str, field: Field, ledger: Ledger) -> dict[str, str]:
     return {key: value for key, value in labels.items() if kubelet_may_set(key)}
 
 
-def _parts(text: str) -> list[str]:
+def parts(text: str) -> list[str]:
     return [part.strip() for part in text.split(",") if part.strip()]

@@ -1,6 +1,7 @@
 """Secrets in what is carried over whole. Each becomes a reference to an environment variable."""
 
 import re
+from itertools import count
 from typing import Any
 
 from gen.diagnostics import Diagnostic
@@ -16,12 +17,14 @@ def reference(name: str, value: object, path: str, ledger: Ledger) -> dict[str, 
     stem = re.sub(r"[^A-Z0-9]+", "_", re.sub("(?<=[a-z])(?=[A-Z])", "_", name).upper()).strip("_")
     if not stem[:1].isalpha() or holds_secret(name):
         stem = "SECRET"
-    if (stem, str(value)) not in ledger.variables:
-        number = sum(other == stem for other, _ in ledger.variables) + 1
-        variable = ledger.variables[stem, str(value)] = stem if number == 1 else f"{stem}_{number}"
-        message = f"set the environment variable {variable} to the secret at {path}"
-        ledger.found.append(Diagnostic(FILL_IN, message))
-    return {"$env": ledger.variables[stem, str(value)]}
+    if str(value) not in ledger.variables:
+        names = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
+        variable = next(each for each in names if each not in ledger.variables.values())
+        ledger.variables[str(value)] = variable
+        ledger.found.append(
+            Diagnostic(FILL_IN, f"set the environment variable {variable} to the secret at {path}")
+        )
+    return {"$env": ledger.variables[str(value)]}
 
 
 def referring(value: Any, path: str, ledger: Ledger, name: str = "") -> Any:
@@ -35,7 +38,7 @@ def referring(value: Any, path: str, ledger: Ledger, name: str = "") -> Any:
             for key, each in value.items()
             if not holds_secret(key)
         }
-    if isinstance(value, bool) or value in (None, ""):
+    if isinstance(value, bool) or value in (None, "", "true", "false"):
         return value
     if flag := re.match(r"--?([\w-]+)=", str(value)):
         name = flag[1]

@@ -6,6 +6,7 @@ from typing import Any
 from gen.diagnostics import InputError
 from gen.diff.canonical import canonical
 from gen.importing.cluster import Release
+from gen.importing.defaults import REGISTRY
 from gen.importing.ledger import Ledger
 from gen.importing.options import addon_of, as_options, stock_objects
 from gen.importing.patches import merge_patch
@@ -44,6 +45,8 @@ def carry_workloads(
             ledger.leave_document(document, "it has no containers" if addon in addons else f"{name} is off")
             continue
         live = Field(canonical(Manifest(merge(plain(document.value), _BOOKKEEPING))))
+        if not cluster["imageRepository"]:
+            _leave_old_registry(live)
         given = {key: value for key, value in addons[addon].items() if key == "image"}
         try:
             stock = _rendered(addon, given, release, cluster)
@@ -64,6 +67,13 @@ def carry_workloads(
             target = {"kind": document["kind"].text, "name": name}
             patches.append({"target": target, "merge": referring(patch, name, ledger)})
     return patches
+
+
+def _leave_old_registry(workload: Field) -> None:
+    """It is frozen, and its images are on the new one."""
+    container = workload.at(*_POD, "containers", 0)
+    if container["image"].text:
+        container.mapping["image"] = mirrored(container["image"].text, {"k8s.gcr.io": REGISTRY})
 
 
 def _rendered(addon: str, options: dict[str, Any], release: Release, cluster: dict[str, Any]) -> Field:
@@ -121,8 +131,9 @@ def _container_options(live: Field, stock: Field, cluster: dict[str, Any]) -> di
             image.rpartition(":"),
             ours["image"].text.rpartition(":"),
         )
-        if tag == usual_tag and not cluster.get("imageMirrors"):  # so that it follows the cluster's version
-            cluster["imageMirrors"] = {usual: repository}
+        mirrors = cluster.get("imageMirrors") or {}
+        if tag == usual_tag and usual not in mirrors.values():  # so that it follows the cluster's version
+            cluster["imageMirrors"] = mirrors | {usual: repository}
         else:
             options["image"] = image
     key = "args" if ours["args"] else "command"

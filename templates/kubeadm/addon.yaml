@@ -1,6 +1,13 @@
 apiVersion: genmanifests/v1
 kind: Addon
 description: The files for kubeadm init and kubeadm join on each real pool, in the format that the release reads.
+imports:
+  clusterConfiguration: kubeadm-cluster
+  initConfiguration: kubeadm-init
+  joinConfiguration: kubeadm-join
+  token: bootstrap-token
+  caCertHashes: ca-hashes
+  certificateKey: certificate-key
 
 options:
   properties:

@@ -3,7 +3,7 @@ kind: Addon
 description: For each real pool, the files that give its kubelets their labels, taints, resources and settings.
 enabledFor: {fake: false}
 configuresKubelets: true
-imports: {config: kubelet-config, extraArgs: kubelet-flags}
+imports: {config: kubelet-config, extraArgs: kubelet-flags, binary: kubelet-binary}
 
 options:
   properties:

@@ -23,6 +23,8 @@ HOMONYMS = {
     ("checks/config/pools.py", "kubelet"): "a pool's key",
     ("config/model.py", "kubelet"): "a pool's key",
     ("diff/node_traits.py", "extended-resources"): "a patched kubelet's flag",
+    ("importing/own_pools.py", "extended-resources"): "a patched kubelet's flag",
+    ("importing/own_pools.py", "kubelet"): "a pool's key",
     ("importing/pools.py", "kubelet"): "a pool's key",
     ("importing/reading.py", "coredns"): "kubeadm's ConfigMap",
     ("importing/reading.py", "kube-proxy"): "kubeadm's ConfigMap",
