@@ -9,7 +9,7 @@ from gen.importing.ledger import FILL_IN, Ledger
 from gen.importing.secrets import holds_secret, names_secret
 from gen.values.field import join_path
 
-_KEY_NAME = r"(?i)(?:api|access|secret|private|certificate)[_-]?key$"
+_KEY_NAME = r"(?i)(?:api|access|secret|private|certificate)[_-]?key$|authorization$"
 
 
 def reference(name: str, value: object, path: str, ledger: Ledger) -> dict[str, str]:
