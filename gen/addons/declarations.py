@@ -7,6 +7,8 @@ from typing import NamedTuple
 from gen.addons.addon import Addon
 from gen.addons.library import Library
 
+_KUBEADM_FOLDER = "/etc/kubernetes/kubeadm/"
+
 
 class Advertiser(NamedTuple):
     """The DaemonSets that write pools' extended resources to their Nodes."""
@@ -25,6 +27,13 @@ class Declarations:
         self.kubelet_addons = list(dict.fromkeys(addon.name for addon in for_kubelets))
         self.kubelet_files = {
             output.node_file for addon in for_kubelets for output in addon.outputs if output.node_file
+        }
+        # A user's older addon may write these files too, and promises nothing by that.
+        self.bootstrap_addons = {
+            addon.name
+            for addon in self.addons
+            for output in addon.outputs
+            if addon.built_in and (output.node_file or "").startswith(_KUBEADM_FOLDER)
         }
         self.advertisers = [
             Advertiser(found["namePrefix"], found["variable"], found["annotation"])

@@ -31,6 +31,10 @@ def images(configs: tuple[str, ...], sources: bool, only: tuple[str, ...], **sha
             if secret := cluster.twins and found - set(image_sources(cluster.twins)):
                 run.remark(f"left out {counted(len(secret), 'image')} with a secret in the name")
             pairs |= found.difference(secret)
+            if cluster.config.describes_whole_cluster and (not only or cluster.config.bootstrap.key in only):
+                from gen.commands.control_plane_images import control_plane_images
+
+                pairs.update(control_plane_images(cluster))
         lines = {
             f"{source} {image}" if sources else image
             for source, image in pairs

@@ -109,6 +109,14 @@ class Config:
         on = [each.addon.name for each in addons if each.addon.name in declarations.kubelet_addons]
         # The options that hold for the kubelets of all pools.
         self.for_all_kubelets = self.field["addons"][next(iter(on or declarations.kubelet_addons), "")]
+        bootstraps = [
+            each.addon.name
+            for each in addons
+            if each.addon.built_in and each.addon.name in declarations.bootstrap_addons
+        ]
+        # We then write the kubelets' base file too, so a setting that none of our files has is unset.
+        self.describes_whole_cluster = bool(bootstraps)
+        self.bootstrap = self.field["addons"][next(iter(bootstraps), "")]  # the options for kubeadm
         self.pools = [
             Pool(name, field, self.version, self.for_all_kubelets)
             for name, field in self.field["nodePools"].items()

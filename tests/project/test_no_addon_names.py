@@ -21,6 +21,7 @@ HOMONYMS = {
     ("checks/config/kubelet_flags.py", "kubelet"): "a pool's key",
     ("checks/config/node_settings.py", "kubelet"): "a pool's key",
     ("checks/config/pools.py", "kubelet"): "a pool's key",
+    ("commands/control_plane_images.py", "coredns"): "the image",
     ("config/model.py", "kubelet"): "a pool's key",
     ("diff/node_traits.py", "extended-resources"): "a patched kubelet's flag",
     ("importing/own_pools.py", "extended-resources"): "a patched kubelet's flag",

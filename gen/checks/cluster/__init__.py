@@ -24,6 +24,10 @@ def check_cluster(
     yield from check_programs(manifests, config.version, config)
     yield from addresses.check_cluster_cidr(config, documents)
     yield from addresses.check_service_addresses(config, manifests)
+    if config.describes_whole_cluster:
+        from gen.checks.cluster.bootstrap import check_bootstrap
+
+        yield from check_bootstrap(config, manifests, documents)
     rows = placement(config, manifests)
     yield from dns.check_dns(config, manifests, documents, rows)
     yield from check_placeholders(manifests)

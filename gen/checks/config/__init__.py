@@ -18,3 +18,7 @@ def check_config(config: Config) -> Iterator[Diagnostic]:
     yield from check_pools(config)
     yield from check_kubelet_flags(config)
     yield from check_subnets(config)
+    if config.describes_whole_cluster:
+        from gen.checks.config.bootstrap import check_bootstrap
+
+        yield from check_bootstrap(config)
