@@ -26,8 +26,8 @@ def kubeadm_options(
 ) -> dict[str, Any]:
     """Call it last: it takes all that nothing else has. In our own files, a default was typed, and stays."""
     usual = {} if documents.own else defaults.KUBEADM
-    for join in documents.joins if not documents.own else ():
-        for field in filter(None, (join.at(*path) for path in _OF_A_JOINING_NODE)):
+    for joining in documents.joins if not documents.own else ():
+        for field in filter(None, (joining.at(*path) for path in _OF_A_JOINING_NODE)):
             ledger.leave(field, ONE_NODE)
     cluster = _cluster(documents, installed, _rest(documents.cluster, usual, ledger))
     init = _init(documents, release, installed, _rest(documents.init, usual, ledger))
