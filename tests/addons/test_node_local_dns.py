@@ -7,6 +7,7 @@ from gen.kube.corefile import parse_corefile
 DROP_IN = "/etc/systemd/system/kubelet.service.d/20-genmanifests.conf"
 CONFIG = "/etc/kubernetes/kubelet.conf.d/20-genmanifests.conf"
 LOCAL, BOTH = "169.254.20.10", "169.254.20.10,10.96.0.10"
+LOOPING = json.dumps(f".:53 {{\n health\n ready\n kubernetes cluster.local\n forward . {LOCAL}\n}}")
 POOL = "nodePools: {a: {}}\n"
 
 
@@ -124,6 +125,7 @@ def test_other_names_go_past_coredns_only_if_it_has_nothing_to_add(gm, coredns, 
         ("forwardAll: false", "coredns: {hosts: {a.example: 192.0.2.3}}", "conflicting-fields", "forwardAll"),
         ("", "coredns: {upstreams: [169.254.20.10]}", "conflicting-fields", LOCAL),
         ("", "coredns: {stubDomains: {a.example: [169.254.20.10:53]}}", "conflicting-fields", LOCAL),
+        ("", f"coredns: {{corefile: {LOOPING}}}", "dns-loop", '".:53'),
         ("healthPort: 9253", "", "conflicting-fields", "9253"),
         ("extraArgs: [--localip=169.254.1.1]", "", "conflicting-fields", "--localip"),
         ("extraArgs: [--upstreamsvc=kube-dns]", "", "conflicting-fields", "--upstreamsvc"),
@@ -187,3 +189,15 @@ def test_someone_elses_addon_of_this_name_changes_no_kubelet(gm):
     gm.write("cache.yaml", "{apiVersion: v1, kind: ServiceAccount, metadata: {name: a, namespace: default}}")
     files = gm.node_files(POOL + "addons: {node-local-dns: {manifests: [cache.yaml]}}", "a")
     assert LOCAL not in "".join(files.values())
+
+
+@pytest.mark.parametrize("version", ["v1.29.4", "v1.34.3"])
+def test_kubeadms_base_file_does_not_hide_that_a_pool_would_ask_a_missing_cache(gm, version):
+    config = """
+        cluster:
+          networking: {podSubnet: 10.244.0.0/16}
+        nodePools: {cp: {role: control-plane}, b: {labels: {tier: gold}}}
+        addons: {kubeadm: , flannel: , coredns: , node-local-dns: {nodeSelector: {tier: gold}}}
+        """
+    [found] = [each for each in gm.findings(config, version=version) if each["rule"] == "dns-mismatch"]
+    assert found["message"].startswith(f"pods of the pool cp would ask {LOCAL}")

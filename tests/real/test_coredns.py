@@ -29,24 +29,40 @@ OTHER_SERVERS = "".join(
     f'.:{port} {{\n template IN A {{\n answer "{{{{ .Name }}}} 60 IN A {address}"\n }}\n}}\n'
     for port, address in ((5301, "192.0.2.1"), (5302, "192.0.2.2"))
 )
+ANSWERS = {
+    "www.example": "192.0.2.1",
+    "wiki.corp.example": "192.0.2.2",
+    "printer.example": "192.0.2.3",
+    "pinned.corp.example": "192.0.2.4",
+}
 
 
 def test_coredns_is_healthy_and_answers_for_upstreams_stub_domains_and_hosts(tmp_path: Path) -> None:
     corefile = rendered_objects("-", config=CONFIG)["ConfigMap/coredns"]["data"]["Corefile"]
     (tmp_path / "ours").write_text(corefile)
     (tmp_path / "others").write_text(OTHER_SERVERS)
-    expected = {
-        "www.example": "192.0.2.1",
-        "wiki.corp.example": "192.0.2.2",
-        "printer.example": "192.0.2.3",
-        "pinned.corp.example": "192.0.2.4",
-    }
 
     pod = Path(__file__).with_name("coredns_pod.py")
-    result = run_isolated(sys.executable, pod, programs.program("coredns"), tmp_path, *expected)
+    result = run_isolated(sys.executable, pod, programs.program("coredns"), tmp_path, *ANSWERS)
 
     assert result.returncode == 0, result.stderr
-    assert json.loads(result.stdout) == {"health": "OK", **expected}
+    assert json.loads(result.stdout) == {"health": "OK", **ANSWERS}
+
+
+def test_the_same_answers_come_through_the_corefile_of_the_node_local_cache(tmp_path: Path) -> None:
+    """CoreDNS stands in for node-cache, which is built from it. Both share one network here."""
+    config = CONFIG + "  node-local-dns: {healthPort: 8099}\nnodePools: {workers: }\n"
+    objects = rendered_objects("-", config=config)
+    ours, cache = (objects[f"ConfigMap/{name}"]["data"]["Corefile"] for name in ("coredns", "node-local-dns"))
+    (tmp_path / "ours").write_text(ours.replace(":53 {", ":5303 {"))
+    (tmp_path / "cache").write_text(cache.replace("__PILLAR__CLUSTER__DNS__", "127.0.0.1:5303"))
+    (tmp_path / "others").write_text(OTHER_SERVERS)
+
+    pod = Path(__file__).with_name("coredns_pod.py")
+    result = run_isolated(sys.executable, pod, programs.program("coredns"), tmp_path, *ANSWERS)
+
+    assert result.returncode == 0, result.stderr
+    assert json.loads(result.stdout) == {"health": "OK", **ANSWERS}
 
 
 def test_coredns_applies_and_has_only_the_rights_that_it_needs(control_plane: ControlPlane) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from gen.checks.cluster.dns_cache import Cache, check_bypass, find_cache
+from gen.checks.cluster.dns_cache import Cache, check_corefiles, find_cache
 from gen.checks.documents.discovery import Found
 from gen.config import Config, Pool
 from gen.diagnostics import Diagnostic
@@ -64,7 +64,7 @@ def check_dns(
         hint = f"give every pool clusterDNS: [{service.text}], unless kubeadm's own configuration does"
         yield service.report(DNS_ADDRESS, f"kubeadm points kubelets at {usual}, not at {service.text}", hint)
     if cache:
-        yield from check_bypass(cache, documents)
+        yield from check_corefiles(cache, documents)
         if is_ip(service.text) and cache.addresses[1:] and parse_ip(service.text) not in cache.addresses:
             message = f"the node-local cache would take {cache.addresses[1]} for this Service's address"
             hint = f"set addons.{cache.row.workload.addon}.interceptService: false"

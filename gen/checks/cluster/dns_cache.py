@@ -8,7 +8,7 @@ from gen.config import Config
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import IGNORED_SETTING
 from gen.kube.corefile import CorefileError, parse_corefile, parse_zone
-from gen.kube.networks import Address, is_ip, parse_ip
+from gen.kube.networks import Address, is_ip, join_endpoint, parse_ip
 from gen.scheduling.placement import Row
 
 _FLAG = "-localip="
@@ -29,30 +29,30 @@ def find_cache(config: Config, rows: Sequence[Row]) -> Cache | None:
     return None
 
 
-def check_bypass(cache: Cache, documents: Sequence[Found]) -> Iterator[Diagnostic]:
-    """A patch can teach CoreDNS names that the cache, which goes by options, never asks it for."""
-    corefiles = [found for found in documents if found.group_kind == COREFILE]
-    own = [found for found in corefiles if any(each is cache.row.workload for each in found.readers)]
-    if not any("__PILLAR__UPSTREAM__SERVERS__" in found.field.text for found in own):
-        return
-    for found in corefiles:
-        if _answers_for_other_names(found.field.text):
+def check_corefiles(cache: Cache, documents: Sequence[Found]) -> Iterator[Diagnostic]:
+    """CoreDNS's Corefile as it ends up, after `corefile` and patches. The cache goes by options alone."""
+    from gen.checks.programs.coredns_routes import DNS_LOOP  # only a config with a cache pays for it
+
+    texts = [found for found in documents if found.group_kind == COREFILE]
+    own = [found for found in texts if any(each is cache.row.workload for each in found.readers)]
+    passes_by = any("__PILLAR__UPSTREAM__SERVERS__" in found.field.text for found in own)
+    for text in (found.field for found in texts):
+        try:
+            corefile = parse_corefile(text.text)
+        except CorefileError:  # reported with the documents
+            continue
+        if not corefile.plugins("kubernetes"):
+            continue
+        zones = {parse_zone(key.text).name for server in corefile.servers for key in server.keys}
+        targets = {word.text for plugin in corefile.plugins("forward") for word in plugin.arguments[1:]}
+        answers = corefile.plugins("file", "hosts", "rewrite", "template")
+        address = str(cache.addresses[0])
+        if not passes_by and targets & {address, join_endpoint(address, 53)}:
+            message = f"{address} is the node-local cache, which asks CoreDNS, so queries would loop"
+            yield text.report(DNS_LOOP, message, "name a server outside the cluster's DNS")
+        elif passes_by and (answers or zones - {""} or targets - {"/etc/resolv.conf"}):
             message = (
                 "the node-local cache asks the node's servers for names outside the cluster, and not this"
             )
             hint = f"set addons.{cache.row.workload.addon}.forwardAll: true"
-            yield found.field.report(IGNORED_SETTING.as_warning(), message, hint)
-
-
-def _answers_for_other_names(text: str) -> bool:
-    try:
-        corefile = parse_corefile(text)
-    except CorefileError:  # reported with the documents
-        return False
-    zones = {parse_zone(key.text).name for server in corefile.servers for key in server.keys}
-    targets = {word.text for plugin in corefile.plugins("forward") for word in plugin.arguments}
-    has_more = zones - {""} or targets - {".", "/etc/resolv.conf"}
-    return bool(
-        corefile.plugins("kubernetes")
-        and (has_more or corefile.plugins("file", "hosts", "rewrite", "template"))
-    )
+            yield text.report(IGNORED_SETTING.as_warning(), message, hint)
