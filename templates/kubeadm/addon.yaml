@@ -199,7 +199,8 @@ derived:
   repository: images["kube-apiserver"].repository
   # What an upstream addon brings is known only after it is rendered, and a rule then tells if these missed it.
   replacesProxy: >-
-    addons.values() | list | values_at("*.values.kubeProxyReplacement") | map("text") | select("in", ["true", "strict"]) | list
+    addons | items | map("last") | list | values_at("*.values.kubeProxyReplacement")
+    | map("text") | select("in", ["true", "strict"]) | list
   ownSkipped: ownInit.get("skipPhases") or []
   proxyOff: >-
     ownCluster | values_at("proxy.disabled") | first
