@@ -30,6 +30,8 @@ def kubeadm_options(
         for field in filter(None, (joining.at(*path) for path in _OF_A_JOINING_NODE)):
             ledger.leave(field, ONE_NODE)
     cluster = _cluster(documents, installed, _rest(documents.cluster, usual, ledger))
+    if DNS in installed and settings["imageMirrors"]:  # they say it already, and would apply on top of it
+        _pop(cluster, ("dns", "imageRepository"))
     init = _init(documents, release, installed, _rest(documents.init, usual, ledger))
     join = _join(documents, settings["controlPlaneEndpoint"], usual, ledger)
     if release.assumed.since("1.31"):  # v1beta4 has moved these

@@ -136,6 +136,10 @@ def _container_options(live: Field, stock: Field, cluster: dict[str, Any]) -> di
             cluster["imageMirrors"] = mirrors | {usual: repository}
         else:
             options["image"] = image
+            # A mirror would apply to it once more.
+            cluster["imageMirrors"] = {
+                key: to for key, to in mirrors.items() if mirrored(image, {key: to}) == image
+            }
     key = "args" if ours["args"] else "command"
     words, own = [each.text for each in theirs[key]], ours[key].value
     added = words[len(own) :]

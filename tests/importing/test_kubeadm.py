@@ -18,7 +18,7 @@ addons: {kubeadm: , flannel: }
 """
 FULL = """
   cloudProvider: external
-  imageRepository: r.test/k8s
+  imageMirrors: {registry.k8s.io: r.test/k8s}
   networking:
     {podSubnet: 10.244.0.0/16, serviceSubnet: 10.32.0.0/16, dnsDomain: corp.local, nodeCIDRMaskSize: 24}
 nodePools:

@@ -100,3 +100,9 @@ def test_the_version_comes_from_kube_proxy_if_nothing_else_tells(gm, live):
 def test_what_cannot_be_carried_is_listed(gm, live, change, said):
     live[DNS]["spec"] |= change
     assert said in imported(gm, with_workloads(live))[1]
+
+
+def test_a_pinned_image_is_not_mirrored_twice(gm, live):
+    image = pod(live[DNS])["containers"][0]["image"] = "r.test/coredns/coredns:v1.12.4"
+    imported(gm, with_workloads(live, "imageRepository: r.test\ndns: {imageRepository: r.test/coredns}"))
+    assert pod(rendered(gm)[DNS])["containers"][0]["image"] == image
