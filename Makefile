@@ -25,7 +25,7 @@ lint: $(INSTALLED_DEV)
 test: lint
 	$(BIN)/pytest -n 2 --dist loadfile --every-rule
 
-# Boots a whole node in namespaces of its own, so it needs root. MINOR=31 picks an older Kubernetes.
+# Boots whole nodes in namespaces of their own, so it needs root. MINOR=31 picks an older Kubernetes.
 e2e: $(INSTALLED_DEV)
 	$(BIN)/pytest tests/e2e
 

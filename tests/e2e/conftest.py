@@ -1,4 +1,4 @@
-"""One node for all tests. Each test puts it into the state that it needs, so they run in any order."""
+"""One node, which tests share. Each puts it into the state that it needs, so they run in any order."""
 
 import os
 from collections.abc import Generator, Iterator

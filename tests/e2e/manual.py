@@ -6,15 +6,17 @@ from typing import Any
 from tests.real.product import attempt, genmanifests
 from tests.real.waiting import settled
 from tools.node.cluster import Cluster
+from tools.node.machine import Machine
 
 CONFIG = Path(__file__).with_name("config.yaml")
 
 
 class Admin:
-    """Each of `settings` is a `PATH=VALUE` for `--set`, on top of config.yaml."""
+    """Each of `settings` is a `PATH=VALUE` for `--set`, on top of the config."""
 
-    def __init__(self, cluster: Cluster) -> None:
+    def __init__(self, cluster: Cluster, config: Path = CONFIG) -> None:
         self.cluster = cluster
+        self.config = config
 
     def arguments(self, *settings: str) -> list[str]:
         # The CoreDNS that we can get refuses the cache settings that the default image has from 1.32.
@@ -22,7 +24,7 @@ class Admin:
         if self.cluster.machine.minor >= 32:
             settings = ("addons.coredns.image=registry.k8s.io/coredns/coredns:v1.11.1", *settings)
         version = f"--kubernetes-version={self.cluster.version}"
-        return [str(CONFIG), version, *(f"--set={setting}" for setting in settings)]
+        return [str(self.config), version, *(f"--set={setting}" for setting in settings)]
 
     def render(self, *settings: str) -> str:
         return genmanifests("render", *self.arguments(*settings))
@@ -31,10 +33,13 @@ class Admin:
         return self.cluster.kubectl("apply", *flags, "-f", "-", input=self.render(*settings))
 
     def install_node_files(self, *arguments: str, config: str = "") -> None:
-        archive = attempt("node-files", *arguments, "main", "--format=tar", config=config)
-        assert archive.returncode == 0, archive.stderr.decode()
-        self.cluster.machine.run("tar", "-C", "/", "-x", input=archive.stdout)
+        self.unpack_node_files(self.cluster.machine, "main", *arguments, config=config)
         self.restart_kubelet()
+
+    def unpack_node_files(self, machine: Machine, pool: str, *arguments: str, config: str = "") -> None:
+        archive = attempt("node-files", *arguments, pool, "--format=tar", config=config)
+        assert archive.returncode == 0, archive.stderr.decode()
+        machine.run("tar", "-C", "/", "-x", input=archive.stdout)
 
     def restart_kubelet(self) -> None:
         self.cluster.machine.run("sh", "-c", "systemctl daemon-reload && systemctl restart kubelet")

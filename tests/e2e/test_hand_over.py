@@ -46,9 +46,12 @@ def test_the_imported_config_differs_from_the_cluster_only_where_the_manual_says
     config.write_text(genmanifests("import", "-", config=maps))
     live = live_objects(cluster, genmanifests("render", config))
 
-    changed = {(entry["action"], entry["kind"], *entry["names"]) for entry in differences(live, config)}
+    def changed(*flags):
+        return {(each["action"], each["kind"], *each["names"]) for each in differences(live, config, *flags)}
 
-    assert changed == {
+    # The config's owner is a new label on every object.
+    assert {action for action, *_ in changed()} == {"changed"}
+    assert changed("--set=owner=null") == {
         ("changed", "ConfigMap", "kube-proxy"),
         ("changed", "DaemonSet", "kube-proxy"),
         ("changed", "Deployment", "coredns"),

@@ -1,11 +1,13 @@
 #!/bin/sh
-# Usage: boot.sh DEBIAN_TREE PROGRAM...
+# Usage: boot.sh NAME ADDRESS DEBIAN_TREE PROGRAM...
 # As PID 1 of new namespaces: builds the node's root in memory, moves into it, and becomes systemd.
 set -eu
 [ $$ = 1 ] || { echo "boot.sh runs only as PID 1 of new namespaces" >&2; exit 1; }
 files=$(cd "$(dirname "$0")/files" && pwd)
-tree=$1
-shift
+name=$1
+address=$2
+tree=$3
+shift 3
 
 # The root covers the tree, in this namespace alone. The working directory still shows what is under it.
 cd "$tree"
@@ -58,12 +60,13 @@ umount --lazy /machine
 mount --make-rshared /
 
 # Both ends of the link are in here, so the default route leads nowhere.
-hostname node
+hostname "$name"
+echo "$address $name" >>/etc/hosts
 ip link set lo up
 ip link add eth0 type veth peer name nowhere
 ip link set nowhere up
 ip link set eth0 up
-ip address add 192.0.2.10/24 dev eth0
+ip address add "$address/24" dev eth0
 ip route add default via 192.0.2.1
 echo 1 >/proc/sys/net/ipv4/ip_forward
 

@@ -12,20 +12,16 @@ _KUBEADM_CONFIG = "/root/kubeadm.yaml"
 # As in containerd's config.toml.
 PAUSE_IMAGE = "registry.k8s.io/pause:3.10"
 _NETWORK_FILE = "/etc/cni/net.d/pods.conflist"
-_NETWORK = {
-    "cniVersion": "0.4.0",
-    "name": "pods",
-    "plugins": [
-        {
-            "type": "ptp",
-            "ipam": {"type": "host-local", "subnet": "10.244.0.0/24", "routes": [{"dst": "0.0.0.0/0"}]},
-        }
-    ],
-}
+
+
+def address_pods_from(machine: Machine, subnet: str) -> None:
+    ipam = {"type": "host-local", "subnet": subnet, "routes": [{"dst": "0.0.0.0/0"}]}
+    network = {"cniVersion": "0.4.0", "name": "pods", "plugins": [{"type": "ptp", "ipam": ipam}]}
+    machine.write(_NETWORK_FILE, json.dumps(network))
 
 
 class Cluster:
-    """Its Node is named `node`, and is not ready until `start_pod_network`."""
+    """Its Node has the machine's name, and is not ready until `start_pod_network`."""
 
     def __init__(self, machine: Machine) -> None:
         self.machine = machine
@@ -49,7 +45,7 @@ class Cluster:
         return json.loads(self.kubectl("get", *args, "--output=json", input=input))
 
     def start_pod_network(self) -> None:
-        self.machine.write(_NETWORK_FILE, json.dumps(_NETWORK))
+        address_pods_from(self.machine, "10.244.0.0/24")
 
     def stop_pod_network(self) -> None:
         self.machine.run("rm", "-f", _NETWORK_FILE)

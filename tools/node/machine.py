@@ -40,12 +40,15 @@ _PATIENCE_SECONDS = 240
 class Machine:
     """A booted machine with the programs of Kubernetes 1.`minor`, for the length of a `with` block.
 
-    Its files are all in memory, and its network has no link to any other.
+    Its files are all in memory, and its network has no link to any other until `link` makes one.
+    Its address is in 192.0.2.0/24, where no machine is the gateway, 192.0.2.1.
     """
 
-    def __init__(self, minor: int) -> None:
+    def __init__(self, minor: int, name: str = "node", address: str = "192.0.2.10") -> None:
         _check_this_machine()
         self.minor = minor
+        self.name = name
+        self.address = address
         self._bin = programs.kubernetes(minor)
         self._cleanup = ExitStack()
 
@@ -83,8 +86,21 @@ class Machine:
             archive.seek(0)
             self.run("ctr", "--namespace=k8s.io", "images", "import", "-", input=archive.read())
 
+    def link(self, other: "Machine") -> None:
+        """Make the loose end of this machine's link the other's eth0, so that each reaches only the other."""
+        other.run("ip", "link", "delete", "eth0")
+        with Path(f"/proc/{other._init}/ns/net").open() as network:
+            move = f"ip link set nowhere netns /proc/self/fd/{network.fileno()} name eth0"
+            subprocess.run(
+                self._inside(*move.split()), pass_fds=[network.fileno()], env=_ENVIRONMENT, check=True
+            )
+        other.run("ip", "link", "set", "eth0", "up")
+        other.run("ip", "address", "add", f"{other.address}/24", "dev", "eth0")
+        other.run("ip", "route", "add", "default", "via", "192.0.2.1")
+
     def _boot(self) -> None:
-        command = ["sh", str(Path(__file__).with_name("boot.sh")), str(debian.unpacked(*_PACKAGES))]
+        command = ["sh", str(Path(__file__).with_name("boot.sh")), self.name, self.address]
+        command += [str(debian.unpacked(*_PACKAGES))]
         command += [str(self._bin / name) for name in ("kubeadm", "kubectl", "kubelet")]
         command += [str(programs.program("etcd"))]
         log = self._cleanup.enter_context(tempfile.TemporaryFile("w+"))  # noqa: SIM115 - the stack closes it
