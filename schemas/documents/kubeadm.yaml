@@ -19,7 +19,12 @@ x-parts:
         description: Flags as a list of names, without dashes, and values.
         type: array
         items: {type: object, properties: {name: *text, value: *text}}
-  - &envs {x-since: "1.31", type: array, items: {$ref: "#/$defs/core.v1.EnvVar"}}
+  - &envs
+    x-since: "1.31"
+    type: array
+    items:
+      type: object
+      properties: {name: *text, value: *text, valueFrom: {$ref: "#/$defs/core.v1.EnvVarSource"}}
   - &component
     extraArgs: *args
     extraEnvs: *envs

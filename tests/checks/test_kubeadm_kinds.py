@@ -22,7 +22,7 @@ def found(gm, text, *args):
     ("kind", "text", "rule"),
     [
         ("Cluster", "networking: {dnsDomian: a}", "unknown-field"),
-        ("Cluster", "apiServer: {certSANs: ['*.example.com', 192.0.2.1, '::1', a]}", None),
+        ("Cluster", "apiServer: {certSANs: ['*.example.com', 192.0.2.1, '::1', API]}", None),
         ("Cluster", "apiServer: {certSANs: ['api.example.com:6443']}", "invalid-name"),
         ("Cluster", "apiServer: {extraArgs: {v: '2'}}", "wrong-type"),
         ("Cluster", "apiServer: {extraArgs: [{name: --v, value: '2'}]}", "kubeadm-fails-later"),

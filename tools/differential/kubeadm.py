@@ -4,8 +4,8 @@ import json
 import os
 import re
 import subprocess
-import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -30,36 +30,38 @@ MINORS = [minor for minor in KUBERNETES_RELEASES if minor >= 29]  # older builds
 
 # What kubeadm finds out from the machine that it runs on: its files, and the addresses of its loopback.
 _OF_THE_MACHINE = (
-    r'kubeConfigPath: Invalid value: "[^":]+": not a valid HTTPS URL or a file|link-local addresses'
+    r'kubeConfigPath: Invalid value: "[^":]+": not a valid HTTPS URL or a file'
+    r"|link-local addresses|from lo network"
 )
+_AT_ONCE = 4
 _UNREADABLE = r"unmarshal|unknown field|strict decoding"
 
 
 def compare_kubeadm(minor: int, count: int, seed: int) -> Comparison:
     version = parse_version(KUBERNETES_RELEASES[minor])
     comparison, chosen = Comparison(version, _errors, LEAST_CATCH_RATE), list(samples(version))
-    with isolated_network() as network, tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "kubeadm.yaml")
+    with isolated_network() as network:
         for body, _ in chosen:
-            unchanged, verdict = Mutation(body, (), "unchanged", body), _verdict(body, minor, network, file)
+            unchanged, verdict = Mutation(body, (), "unchanged", body), _verdict(body, minor, network)
             if verdict.outcome != "accepted":
                 raise RuntimeError(f"{version} refuses the sample {unchanged}: {verdict.message}")
             comparison.record(unchanged, verdict)
-        for mutation in islice(mutations(chosen, catalog_for(version), Random(seed)), count):
-            verdict = _verdict(mutation.body, minor, network, file)
+        changed = list(islice(mutations(chosen, catalog_for(version), Random(seed)), count))
+        with ThreadPoolExecutor(_AT_ONCE) as pool:
+            verdicts = list(pool.map(lambda each: _verdict(each.body, minor, network), changed))
+        for mutation, verdict in zip(changed, verdicts, strict=True):
             comparison.verdicts[verdict.outcome] += 1
             comparison.record(mutation, verdict, well_typed=not re.search(_UNREADABLE, verdict.message))
     return comparison
 
 
 def samples(version: Version) -> Iterator[Sample]:
-    """In the format that the release writes."""
+    """In the format that the release writes. `config validate` passes over an UpgradeConfiguration."""
     catalog, minor = catalog_for(version), version.minor
     name = "v1beta4" if minor >= 31 else "v1beta3" if minor >= 22 else "v1beta2"
     for body in YAML(typ="safe").load(Path(__file__).with_name("kubeadm.yaml")):
         kind = body["kind"]
-        # `config validate` of older releases passes over these two kinds.
-        if minor >= {"ResetConfiguration": 31, "UpgradeConfiguration": 34}.get(kind, 0):
+        if minor >= 31 or kind != "ResetConfiguration":
             whole = {
                 "apiVersion": f"kubeadm.k8s.io/{name}",
                 **(body if minor >= 31 else _flags_by_name(body)),
@@ -79,18 +81,22 @@ def _flags_by_name(value: Any) -> Any:
     }
 
 
-def _verdict(body: Body, minor: int, network: Network, file: Path) -> Verdict:
-    file.write_text(json.dumps(body))
+def _verdict(body: Body, minor: int, network: Network) -> Verdict:
     command = [
         *network.enter,
         str(kubernetes(minor) / "kubeadm"),
         "config",
         "validate",
         "--config",
-        str(file),
+        "/dev/stdin",
     ]
     result = subprocess.run(
-        command, capture_output=True, text=True, timeout=60, env={"PATH": os.environ["PATH"]}
+        command,
+        input=json.dumps(body),
+        capture_output=True,
+        text=True,
+        timeout=60,
+        env={"PATH": os.environ["PATH"]},
     )
     message = " ".join(
         line for line in result.stderr.splitlines() if not re.match(r"[IW]\d{4} |To see", line)

@@ -53,7 +53,7 @@
     ignorePreflightErrors: [Swap]
     imagePullPolicy: IfNotPresent
   skipPhases: [addon/kube-proxy]
-  patches: &patches {directory: /etc/kubernetes/patches}
+  patches: {directory: /etc/kubernetes/patches}
   timeouts: {controlPlaneComponentHealthCheck: 4m}
 - kind: JoinConfiguration
   caCertPath: /etc/kubernetes/pki/ca.crt
@@ -74,8 +74,3 @@
   criSocket: unix:///run/containerd/containerd.sock
   force: true
   unmountFlags: [MNT_DETACH]
-- kind: UpgradeConfiguration
-  apply: {etcdUpgrade: true, imagePullPolicy: Never, patches: *patches}
-  diff: {contextLines: 3}
-  node: {imagePullPolicy: Always, patches: *patches, skipPhases: [preflight]}
-  plan: {printConfig: true}

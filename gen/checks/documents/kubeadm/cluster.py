@@ -22,6 +22,7 @@ from gen.checks.vocabulary import (
     choice,
     each,
     fields,
+    needing,
     optional_name,
     parsed,
     required,
@@ -193,17 +194,21 @@ def _node_ranges(field: Field, subnet: Network, given: Field) -> Iterator[Diagno
 
 
 _names = each(valid_name(_alternative_name_problem, "name for a certificate"))
+_names_in_any_case = each(
+    valid_name(lambda name: _alternative_name_problem(name.lower()), "name for a certificate")
+)
+_variables = later(each(needing("name")))
 _volume = fields(
     {"name": optional_name(dns_label_problem), "pathType": choice(_PATH_TYPES, "a type of host path")},
     needs=("name", "hostPath", "mountPath"),
 )
-_component = settings({"extraArgs": flags, "extraVolumes": later(each(_volume))})
+_component = settings({"extraArgs": flags, "extraEnvs": _variables, "extraVolumes": later(each(_volume))})
 
 check = all_of(
     settings(
         {
             "apiServer": _component,
-            "apiServer.certSANs": _names,
+            "apiServer.certSANs": _names_in_any_case,
             "certificatesDir": absolute_path,
             "controlPlaneEndpoint": parsed(_parse_endpoint, "an endpoint"),
             "controllerManager": _component,
@@ -213,6 +218,7 @@ check = all_of(
             "etcd": fields({"external": _external_etcd}, at_most_one(("local", "external"))),
             "etcd.local.dataDir": absolute_path,
             "etcd.local.extraArgs": flags,
+            "etcd.local.extraEnvs": _variables,
             "etcd.local.imageRepository": _repository(),
             "etcd.local.peerCertSANs": _names,
             "etcd.local.serverCertSANs": _names,
