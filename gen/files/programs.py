@@ -3,7 +3,7 @@
 import os
 import shutil
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from threading import Thread
@@ -50,10 +50,12 @@ def run_program(
     variables: Mapping[str, str] | None = None,
     seconds: float | None = None,
     check: bool = True,
+    on_output: Callable[[bytes], None] | None = None,
 ) -> Finished:
     """`variables` are added to our environment. Without `check`, a failure is the caller's to judge.
 
     Any user can see a process's arguments, so a secret belongs in `stdin`.
+    `on_output` gets each piece of standard output as it comes, on another thread.
     """
     name, pipe, seconds = Path(command[0]).name, subprocess.PIPE, seconds or limits.PROGRAM_SECONDS
     try:
@@ -67,8 +69,8 @@ def run_program(
     output, errors = bytearray(), bytearray()
     threads = [
         Thread(target=_feed, args=(process.stdin, stdin), daemon=True),
-        Thread(target=_collect, args=(process, process.stdout, output), daemon=True),
-        Thread(target=_collect, args=(process, process.stderr, errors), daemon=True),
+        Thread(target=_collect, args=(process, process.stdout, output, on_output), daemon=True),
+        Thread(target=_collect, args=(process, process.stderr, errors, None), daemon=True),
     ]
     waiter = Thread(target=process.wait, daemon=True)  # a wait with a timeout polls, and so returns late
     try:
@@ -99,10 +101,17 @@ def _feed(stream: IO[bytes], data: bytes) -> None:
         stream.write(data)
 
 
-def _collect(process: "subprocess.Popen[bytes]", stream: IO[bytes], kept: bytearray) -> None:
+def _collect(
+    process: "subprocess.Popen[bytes]",
+    stream: IO[bytes],
+    kept: bytearray,
+    tell: Callable[[bytes], None] | None,
+) -> None:
     with stream:
         while chunk := os.read(stream.fileno(), limits.MIB):
             kept += chunk
+            if tell:
+                tell(chunk)
             if len(kept) > limits.PROGRAM_BYTES:
                 process.kill()
                 return

@@ -1,0 +1,1 @@
+"""`apply`: makes a cluster match a config."""

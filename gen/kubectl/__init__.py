@@ -1,0 +1,1 @@
+"""The way to a cluster, which is the user's own kubectl."""
