@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 from pathlib import PurePosixPath
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -161,10 +162,11 @@ def test_set_leaves_the_config_below_it_alone(path, value):
 
 
 def check_patch(kind, patch):
-    text = json.dumps([{"target": {"kind": "Pod"}, kind: patch}])
-    [patches] = read_documents(Source("config.yaml", text), Dialect.CONFIG)
+    text = json.dumps({"patches": [{"target": {"kind": "Pod"}, kind: patch}]})
+    [settings] = read_documents(Source("config.yaml", text), Dialect.CONFIG)
+    config = SimpleNamespace(field=Document(settings), catalog=catalog_for(None))
     pod = Manifest(plain(POD))
-    patched, problems = apply_patches([pod], Document(patches), catalog_for(None))
+    patched, problems = apply_patches([pod], config)
     assert pod.body == POD
     assert all(isinstance(each.body, dict) for each in patched)
     assert bool(report.as_text(problems)) == bool(problems)

@@ -177,7 +177,18 @@ def test_built_in_tables_pass_the_checks_of_a_user_s_and_mean_the_same(project, 
     shutil.copytree(project / "templates", tmp_path / "addons")
     built_in = Library().find()
     for name, addon in Library().find([str(tmp_path / "addons")]).items():
-        given = ["cluster", "pools", "options", "file", "load", "read", "read_yaml", "_tables"]
+        given = [
+            "cluster",
+            "pools",
+            "options",
+            "vars",
+            "addons",
+            "file",
+            "load",
+            "read",
+            "read_yaml",
+            "_tables",
+        ]
         given += ["release"] if addon.tables["releases"] else []
         assert table_mistakes(addon, Program(addon.tables), Sandbox(addon.folder), given) == []
         assert addon.tables.value == built_in[name].tables.value
