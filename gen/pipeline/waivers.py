@@ -10,7 +10,15 @@ from gen.diagnostics.rules import INVALID_VALUE
 from gen.values.field import Field
 
 # The packages that define rules, the most often waived first. A test finds any that is missing here.
-_PACKAGES = ("gen.checks", "gen.diagnostics", "gen.pipeline", "gen.config", "gen.output", "gen.importing")
+_PACKAGES = (
+    "gen.checks",
+    "gen.diagnostics",
+    "gen.pipeline",
+    "gen.config",
+    "gen.output",
+    "gen.importing",
+    "gen.kubectl",
+)
 
 
 def _rules(addons: Iterable[Addon]) -> Iterator[Rule]:

@@ -82,6 +82,8 @@ def test_imports_form_no_cycle(imports):
 
 @pytest.mark.parametrize("name", CLOCK + CHANCE + NETWORK)
 def test_nothing_uses_the_clock_chance_or_the_network(uses, name):
+    if name == "time":  # `apply` waits for a cluster, and renders nothing by the clock
+        uses = {module: names for module, names in uses.items() if not within(module, "gen.commands.apply")}
     assert users_of(uses, name) == set()
 
 
