@@ -34,6 +34,7 @@ class Kubectl:
         hint = "apply reaches the cluster through your own kubectl"
         self._program = find_program(["kubectl"], None, hint)
         self._kubeconfig = kubeconfig
+        self._format = "jsonpath={@}"
         self.context = context or ""
         self.masked = masked  # frees a text of secrets
         self.server_version = ""  # such as v1.34.3, once connected
@@ -83,9 +84,13 @@ class Kubectl:
 
     def get(self, *arguments: str, objects: Iterable[Mapping[str, Any]] = ()) -> list[Manifest]:
         """What `kubectl get` finds, with managedFields. An object that does not exist is left out."""
-        # Unlike `-o json`, this shows managedFields with every kubectl, and spends no time on indenting.
-        options = ("--ignore-not-found", "--chunk-size=0", "-o", "jsonpath={@}")
-        return objects_in(self.run("get", *arguments, *options, objects=objects))
+        # Unlike `-o json`, jsonpath shows managedFields with newer kubectls, and does not indent.
+        options, objects = ("--ignore-not-found", "--chunk-size=0", "-o"), list(objects)
+        answer = self.run("get", *arguments, *options, self._format, objects=objects)
+        if answer.output.startswith(b"map["):  # before 1.19 it is Go's notation, and JSON still hides nothing
+            self._format = "json"
+            answer = self.run("get", *arguments, *options, self._format, objects=objects)
+        return objects_in(answer)
 
     def raw(self, path: str) -> Body | None:
         """The server's answer at a path such as /apis, or None if there is nothing."""
