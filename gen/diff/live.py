@@ -6,13 +6,16 @@ from contextlib import suppress
 from typing import Any
 
 from gen.diff.model import NODE
-from gen.kube.manifest import BUILT_IN_NAMESPACES, FAKE_LABEL, LAST_APPLIED, Manifest
+from gen.kube.manifest import BUILT_IN_NAMESPACES, FAKE_LABEL, LAST_APPLIED, OWNER_LABEL, Manifest
 from gen.kube.names import is_native_resource
 from gen.kube.priorities import SYSTEM_PRIORITIES
 from gen.kube.taints import UNINITIALIZED
 from gen.values.field import Field
 
 _Path = tuple[str, ...]
+
+# Field managers, by how their names begin. The last stands for whoever wrote before the server kept track.
+_APPLIERS = ("genmanifests", "kubectl", "kustomize-controller", "argocd", "before-first-apply")
 
 
 def _under(parent: str, *keys: str) -> list[_Path]:
@@ -121,12 +124,26 @@ def is_the_clusters_own(manifest: Manifest) -> bool:
         return False
     if {name, f"{namespace}/{name}"}.intersection(_EVERY_CLUSTER_HAS.get(kind, ())):
         return True
-    return last_applied(manifest) is None and (
+    return not was_applied(manifest) and (
         kind in _RECORDS
         or bool(metadata["ownerReferences"])
         or any(metadata.at(*mark) for mark in _MARKS)
         or ((kind, namespace) == ("ServiceAccount", "kube-system") and name.endswith(_CONTROLLER_ACCOUNTS))
         or (kind.endswith(("Role", "RoleBinding")) and name.startswith("kubeadm:"))
+    )
+
+
+def label_writers(live: Manifest) -> list[Field]:
+    """The entries of managedFields that hold the owner label."""
+    path = ("fieldsV1", "f:metadata", "f:labels")
+    entries = Field(live.body)["metadata"]["managedFields"]
+    return [each for each in entries if f"f:{OWNER_LABEL}" in each.at(*path).mapping]
+
+
+def was_applied(live: Manifest) -> bool:
+    """Whether it came from a manifest. A server-side apply leaves no annotation that says so."""
+    return last_applied(live) is not None or any(
+        each["manager"].text.startswith(_APPLIERS) for each in label_writers(live)
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from gen.diff.live import is_live, is_the_clusters_own, last_applied
+from gen.diff.live import is_live, is_the_clusters_own, label_writers, last_applied, was_applied
 from gen.diff.model import NODE
 from gen.kube.manifest import FAKE_LABEL, OWNER_LABEL, Manifest
 from gen.values.field import Field
@@ -51,7 +51,7 @@ def _is_copy(live: Manifest) -> bool:
     if any(each["controller"] for each in Field(live.body)["metadata"]["ownerReferences"]):
         return True
     if (applied := last_applied(live)) is None:
-        return False
+        return bool(label_writers(live)) and not was_applied(live)
     was, now = applied.identity, live.identity
     elsewhere = was.namespace and now.namespace and was.namespace != now.namespace
     return bool(elsewhere) or (was.kind, was.name) != (now.kind, now.name)
