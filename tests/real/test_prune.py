@@ -1,0 +1,114 @@
+"""Finding leftovers and deleting them, where a real server decides."""
+
+import json
+import os
+
+import pytest
+
+from gen.commands.apply import prune as pruning
+from gen.commands.apply.leftovers import find_leftovers
+from gen.diagnostics import InputError
+from gen.kube.manifest import Manifest
+from gen.kubectl.client import Kubectl
+from tests.real.apply_walk import ADDON, OWNER, Applier, create, item
+from tests.real.conftest import NEWEST
+from tests.real.waiting import settled
+from tools.testbed.control_plane import ControlPlane
+
+MAPS = "/api/v1/namespaces/default/configmaps"
+
+
+@pytest.fixture(scope="module")
+def plane():
+    with ControlPlane(NEWEST) as running:
+        yield running
+
+
+@pytest.fixture
+def apply(plane, tmp_path):
+    return Applier(plane, tmp_path)
+
+
+@pytest.fixture
+def kubectl(plane, apply, monkeypatch):
+    monkeypatch.setenv("PATH", f"{apply.folder}{os.pathsep}{os.environ['PATH']}")
+    return Kubectl(str(plane.kubeconfig))
+
+
+def put(plane, *objects):
+    text = "\n".join(map(json.dumps, objects))
+    plane.kubectl("apply", "--server-side", "--field-manager=genmanifests", "-f", "-", input=text)
+
+
+def config_map(name, owner, addon="one"):
+    return item("v1", "ConfigMap", name, "default", {OWNER: owner, ADDON: addon})
+
+
+def names(leftovers):
+    return sorted(each.manifest.identity.name for each in leftovers.found)
+
+
+@pytest.mark.parametrize("count", [3, 40])
+def test_an_object_that_was_replaced_or_given_away_since_the_plan_stays(plane, kubectl, apply, count):
+    owner = f"many{count}"
+    put(plane, *(config_map(f"{owner}-{n}", owner) for n in range(count)))
+    found = find_leftovers(kubectl, owner, []).found
+    plane.request("DELETE", f"{MAPS}/{owner}-0")
+    put(plane, config_map(f"{owner}-0", owner), config_map(f"{owner}-1", "another"))
+
+    assert len(list(pruning.prune(kubectl, owner, found))) == count - 2
+    left = [each["metadata"]["name"] for each in plane.request("GET", MAPS).json()["items"]]
+    assert [name for name in left if name.startswith(f"{owner}-")] == [f"{owner}-0", f"{owner}-1"]
+    assert len(apply.calls) == 5
+
+
+def test_the_server_refuses_to_delete_what_was_replaced_in_the_middle_of_the_run(plane, kubectl):
+    put(plane, config_map("race-a", "race"), config_map("race-b", "race"))
+    deletions = pruning.prune(kubectl, "race", find_leftovers(kubectl, "race", []).found)
+    assert next(deletions).identity.name == "race-a"
+    plane.request("DELETE", f"{MAPS}/race-b")
+    put(plane, config_map("race-b", "race"))
+
+    assert list(deletions) == []
+    assert plane.request("GET", f"{MAPS}/race-b").status == 200
+
+
+def test_only_leaves_other_addons_and_what_moved_to_them(plane, kubectl):
+    put(plane, config_map("gone", "only"), config_map("moved", "only"), config_map("other", "only", "two"))
+    rendered = [Manifest(config_map("moved", "only", "two"))]
+    assert names(find_leftovers(kubectl, "only", rendered, ["one"])) == ["gone"]
+
+
+def test_a_server_side_apply_proves_ownership_and_a_copied_label_does_not(plane, kubectl):
+    put(plane, item("v1", "ServiceAccount", "kwok-controller", "kube-system", {OWNER: "proof"}))
+    create(plane, MAPS, config_map("replica", "proof"), "replicator")
+    assert names(find_leftovers(kubectl, "proof", [])) == ["kwok-controller"]
+
+
+def test_a_kind_that_may_not_be_listed_is_an_error(plane, kubectl, tmp_path):
+    role = ("--verb=list", "--resource=apiservices.apiregistration.k8s.io,configmaps")
+    plane.kubectl("create", "clusterrole", "narrow", *role)
+    plane.kubectl("create", "clusterrolebinding", "narrow", "--clusterrole=narrow", "--user=narrow")
+    settled(lambda: plane.kubectl("get", "cm", "--as=narrow", check=False).returncode, lambda code: code == 0)
+    script = tmp_path / "kubectl"
+    script.write_text(script.read_text().replace('"$@"', '--as=narrow "$@"'))
+
+    with pytest.raises(InputError) as caught:
+        find_leftovers(kubectl, "nobody", [])
+    assert caught.value.diagnostics[0].rule.id == "missing-right"
+    assert "apiservices" not in caught.value.diagnostics[0].message
+
+
+def test_a_dead_api_is_an_error_unless_it_is_ours_or_about_to_be_applied(plane, kubectl):
+    spec = {"group": "dead.example.com", "version": "v1", "groupPriorityMinimum": 100, "versionPriority": 100}
+    spec |= {"insecureSkipTLSVerify": True, "service": {"name": "absent", "namespace": "default"}}
+    service = item("apiregistration.k8s.io/v1", "APIService", "v1.dead.example.com", None, {OWNER: "dead"})
+    put(plane, service | {"spec": spec})
+
+    with pytest.raises(InputError) as caught:
+        find_leftovers(kubectl, "another", [])
+    assert [each.rule.id for each in caught.value.diagnostics] == ["silent-api"]
+    coming = find_leftovers(kubectl, "new", [Manifest(service)])
+    assert [each.rule.id for each in coming.warnings] == ["unsearched-api"]
+    deleted = pruning.prune(kubectl, "dead", find_leftovers(kubectl, "dead", []).found)
+    assert [each.identity.name for each in deleted] == ["v1.dead.example.com"]
