@@ -4,6 +4,7 @@ import click
 
 from gen import __version__
 from gen.cli import (
+    apply,
     completion,
     config,
     diff,
@@ -39,6 +40,7 @@ def main() -> None:
 
 
 for _command in (
+    apply.apply,
     completion.completion,
     config.config,
     diff.diff,

@@ -76,7 +76,7 @@ def canonical(manifest: Manifest) -> dict[str, Any]:
             taints.sort(key=lambda taint: (taint["key"].text, taint["effect"].text))
             body["spec"] = {**body["spec"], "taints": [taint.value for taint in taints]}
     elif manifest.group_kind == SECRET:
-        body["data"] = _secret_data(field)
+        body["data"] = secret_data(field)
         body.pop("stringData", None)
     kind = catalog_for(None).kind(manifest.api_version, manifest.kind)
     if kind and kind.definition:
@@ -84,7 +84,7 @@ def canonical(manifest: Manifest) -> dict[str, Any]:
     return body | {"metadata": _struct(metadata, "meta.v1.ObjectMeta")}
 
 
-def _secret_data(secret: Field) -> dict[str, str]:
+def secret_data(secret: Field) -> dict[str, str]:
     data = {key: "".join(str(value.value or "").split()) for key, value in secret["data"].items()}
     for key, value in secret["stringData"].items():
         data[key] = base64.b64encode(str(value.value or "").encode(errors="replace")).decode()

@@ -22,7 +22,7 @@ _BEFORE_APPLYING_AGAIN = ("immutable", "port-moved", "shared-port")
 _ORDER = ("added", "changed", "removed")
 
 
-class _Groups:
+class Groups:
     """Gathers the objects of one kind and namespace to which the same happens."""
 
     def __init__(self) -> None:
@@ -46,7 +46,7 @@ def compare_sides(old: Side, new: Side, cluster: str = "") -> Report:
     declared = built_in_declarations() | old.declarations | new.declarations
     old, new = old._replace(declarations=declared), new._replace(declarations=declared)
     before, after = by_identity(old.manifests), by_identity(new.manifests)
-    groups = _Groups()
+    groups = Groups()
     pairs = [
         pair
         for identity, manifest in after.items()
@@ -118,7 +118,7 @@ def _other_holder(old: Manifest, new: Side) -> str:
     return f"owner {other}" if other else "a machine" if is_real_node(old) else ""
 
 
-def _add_changed(groups: _Groups, pairs: list[Pair], new: Side) -> set[Identity]:
+def _add_changed(groups: Groups, pairs: list[Pair], new: Side) -> set[Identity]:
     """Gives the objects that a command deletes, to be made anew."""
     recreated = set()
     for pair in pairs:
@@ -137,7 +137,7 @@ def _add_changed(groups: _Groups, pairs: list[Pair], new: Side) -> set[Identity]
 
 
 def _add_moves(
-    groups: _Groups, before: Objects, after: Objects, recreated: set[Identity], last: dict[Identity, Outcome]
+    groups: Groups, before: Objects, after: Objects, recreated: set[Identity], last: dict[Identity, Outcome]
 ) -> None:
     """A removed Service that is in another's way cannot wait, and is taken out of `last`."""
     deleted = recreated | {identity for identity, outcome in last.items() if outcome.verb}
@@ -163,7 +163,7 @@ def _pool(manifest: Manifest) -> str:
     return Field(manifest.body)["metadata"]["labels"][POOL_LABEL].text if is_node else ""
 
 
-def _add_real_nodes(groups: _Groups, live: Objects, other: Objects, side: Side, live_is_old: bool) -> None:
+def _add_real_nodes(groups: Groups, live: Objects, other: Objects, side: Side, live_is_old: bool) -> None:
     """No render has a real Node, so its pool stands in for it."""
     if side.node_files is None:
         return

@@ -51,9 +51,14 @@ def kubectl_on_last_applied(identity: Identity, patch: str) -> tuple[str, ...]:
 
 
 def in_context(command: str, context: str) -> str:
-    """Every kubectl of a pipeline gets it, so that none falls back on the current context."""
-    flag = shlex.quote(f"--context={context}")
-    return _CALL.sub(lambda found: f"{found[1]} {flag}" if found[1] else found[0], command)
+    return with_flags(command, [f"--context={context}"])
+
+
+def with_flags(command: str, flags: Sequence[str]) -> str:
+    """Every kubectl of a pipeline gets them, so that none falls back on the current context."""
+    return _CALL.sub(
+        lambda found: " ".join([found[1], *map(shlex.quote, flags)]) if found[1] else found[0], command
+    )
 
 
 def path_argument(path: object) -> str:

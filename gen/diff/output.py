@@ -27,7 +27,7 @@ def _report(report: Report) -> Iterator[str]:
     if report.cluster:
         yield f"=== cluster {report.cluster}"
     for entry in report.entries:
-        yield f"{_SIGNS[entry.action]} {_subject(entry.objects)}"
+        yield f"{_SIGNS[entry.action]} {subject(entry.objects)}"
         yield from (f"    {line}".rstrip(" ") for change in entry.changes for line in _change(change))
     if report.effects:
         yield ""
@@ -41,7 +41,7 @@ def _report(report: Report) -> Iterator[str]:
 def _heading(effect: Effect) -> str:
     """Removals share one, since their commands name the objects."""
     is_shared = effect.type == "not-deleted" and effect.commands
-    return effect.message if is_shared else f"{_subject(effect.objects)}: {effect.message}"
+    return effect.message if is_shared else f"{subject(effect.objects)}: {effect.message}"
 
 
 def _summary(report: Report) -> dict[str, int]:
@@ -49,7 +49,7 @@ def _summary(report: Report) -> dict[str, int]:
     return {action: counts[action] for action in ("added", "changed", "removed")}
 
 
-def _subject(objects: list[Identity]) -> str:
+def subject(objects: list[Identity]) -> str:
     _, kind, namespace, name = objects[0]
     if kind == NODE_FILE:
         return f"{kind} {name} of {', '.join(each.namespace for each in objects)}"
@@ -62,7 +62,7 @@ def _subject(objects: list[Identity]) -> str:
 
 
 def _change(change: Change) -> Iterator[str]:
-    head = f"{_SIGNS[change.action]} {_path(change.path)}:"
+    head = f"{_SIGNS[change.action]} {path_text(change.path)}:"
     if change.hidden:
         yield f"{head} (hidden)"
     elif change.lines and not change.path:
@@ -79,7 +79,7 @@ def _value(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _path(steps: Steps) -> str:
+def path_text(steps: Steps) -> str:
     return "".join(map(_step, steps)).removeprefix(".")
 
 
@@ -89,7 +89,7 @@ def _step(step: str | Item) -> str:
     return f".{step}" if re.fullmatch(r"[\w-]+", step) else f"[{_value(step)}]"
 
 
-def as_json(reports: Sequence[Report]) -> str:
+def as_json(reports: Sequence[Report], **about: object) -> str:
     clusters = [
         {
             "name": report.cluster or None,
@@ -99,7 +99,7 @@ def as_json(reports: Sequence[Report]) -> str:
         }
         for report in reports
     ]
-    return json.dumps({"clusters": clusters}, indent=2) + "\n"
+    return json.dumps({**about, "clusters": clusters}, indent=2) + "\n"
 
 
 def _objects(objects: list[Identity]) -> dict[str, Any]:
@@ -121,7 +121,7 @@ def _field(change: Change) -> dict[str, Any]:
         "hidden": change.hidden or None,
     }
     present = {key: value for key, value in told.items() if value is not None}
-    return {"path": _path(change.path), "action": change.action, **present}
+    return {"path": path_text(change.path), "action": change.action, **present}
 
 
 def _effect(effect: Effect) -> dict[str, Any]:

@@ -86,6 +86,22 @@ class Console:
             if shown:
                 _tell("\r\x1b[K")
 
+    def status(self, text: str) -> None:
+        """A line on a terminal, which the next one replaces."""
+        if _on_terminal():
+            width = 0
+            with contextlib.suppress(OSError):
+                width = os.get_terminal_size(sys.stderr.fileno()).columns
+            _tell("\r\x1b[K" + "".join(filter(str.isprintable, text))[: (width or 80) - 1])
+
+    def ask(self, question: str) -> str:
+        """The warnings come first, as they bear on the answer."""
+        if self._style == "text":
+            self._print_diagnostics()
+            self._found = []
+        _tell(question)
+        return sys.stdin.readline()
+
     def _print_diagnostics(self) -> None:
         # Clusters that share a layer each read it, and each find its mistakes.
         unique = {(found.rule.id, str(found.origin), report.headline(found)): found for found in self._found}

@@ -1,0 +1,50 @@
+"""`genmanifests apply`."""
+
+import sys
+from typing import Any
+
+import click
+
+from gen.cli.shared import options
+
+
+@click.command(
+    epilog="""\b
+Examples:
+  genmanifests apply config.yaml
+  genmanifests apply config.yaml --context prod --yes
+  genmanifests apply config.yaml --dry-run --format json
+
+Exit codes: 0 the cluster matches; 1 --dry-run found differences; 2 an error, or the answer was no.
+"""
+)
+@click.argument("config", type=options.FILE)
+@click.option("--kubeconfig", type=click.Path(readable=False), metavar="FILE", help="Passed on to kubectl.")
+@click.option("--context", metavar="NAME", help="Passed on to kubectl.")
+@click.option("--dry-run", is_flag=True, help="Print the plan, and change nothing.")
+@click.option("-y", "--yes", is_flag=True, help="Do not ask. Needed without a terminal.")
+@click.option("--force-conflicts", is_flag=True, help="Take fields and objects that others manage.")
+@options.only
+@options.text_format
+@options.config_options
+def apply(config: str, yes: bool, output_format: str, **given: Any) -> None:
+    """Make a cluster match a config, through your kubectl.
+
+    It prints what would change, as diff does, and asks before it changes anything.
+    """
+    from gen.cli.shared.console import DIFFERENCES
+    from gen.cli.shared.dialogue import Dialogue
+    from gen.cli.shared.run import Run, only_addons
+    from gen.commands.apply import run as steps
+
+    chosen = steps.Options(**{name: given.pop(name) for name in steps.Options._fields})
+    # An unset variable in a script must not mean the current context.
+    if "" in (chosen.kubeconfig, chosen.context):
+        raise click.UsageError("--kubeconfig and --context cannot be empty")
+    with Run(**given) as run, Dialogue(run, output_format, yes, can_ask=config != "-") as user:
+        public = run.render(config)
+        cluster = run.reveal(public, lambda each: only_addons(each, chosen.only))
+        manifests = only_addons(cluster, chosen.only)
+        run.gate()
+        if steps.apply(public, cluster, manifests, chosen, user) and chosen.dry_run:
+            sys.exit(DIFFERENCES)

@@ -1,0 +1,48 @@
+"""The server's dry run of the changes, which shows what it would refuse and what would change nothing."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gen.commands.apply.takeover import Target
+from gen.kube.manifest import Identity, Manifest
+from gen.kubectl import objects
+from gen.kubectl.client import Kubectl, objects_in
+
+_DENIED = re.compile(r"forbidden: User .* cannot \w+ resource")
+_IMMUTABLE = re.compile(
+    r"([\w.\[\]/-]+): (?:Invalid value|Forbidden)(?:(?!, [\w.\[\]]+: (?:Invalid value|Forbidden)).)*?"
+    r"(?:immutable|may not (?:be )?change|can ?not (?:be )?change|updates to .* are forbidden"
+    r"|may not be updated)"
+)
+
+
+class Rehearsal(NamedTuple):
+    results: dict[Identity, Manifest]
+    refusals: dict[Identity, str]  # in the server's words
+    denials: list[str]  # of rights
+
+
+def rehearse(kubectl: Kubectl, targets: Sequence[Target]) -> Rehearsal:
+    found = Rehearsal({}, {}, [])
+    for _ in range(2):  # the second time without those that failed, to get the others' results
+        if not targets:
+            break
+        finished = objects.rehearse(kubectl, [each.body for each in targets])
+        if not finished.status:
+            found.results.update({each.identity: each for each in objects_in(finished)})
+            break
+        said = objects.complaints(finished)
+        found.denials.extend(filter(_DENIED.search, said))
+        for complaint in said:
+            named = [each for each in targets if f'"{each.identity.name}"' in complaint]
+            for each in named:
+                if objects.is_about(complaint, each.identity):
+                    found.refusals[each.identity] = complaint
+        passing = [each for each in targets if each.identity not in found.refusals]
+        targets = [each for each in passing if each.live] if len(passing) < len(targets) else []
+    return found
+
+
+def immutable_fields(complaint: str) -> list[str]:
+    return list(dict.fromkeys(_IMMUTABLE.findall(complaint)))

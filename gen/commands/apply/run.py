@@ -1,0 +1,94 @@
+"""The steps of one `apply`."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple, Protocol
+
+from gen.commands.apply.plan import Plan, make_plan
+from gen.commands.apply.secrecy import masking
+from gen.commands.apply.writing import Writer
+from gen.diagnostics import Diagnostic, InputError, counted
+from gen.diagnostics.rules import fatal
+from gen.diff import Report
+from gen.diff.output import subject
+from gen.kube.manifest import Identity, Manifest
+from gen.kubectl.client import Kubectl
+from gen.pipeline.cluster import Cluster
+
+INCOMPLETE_APPLY = fatal(
+    "incomplete-apply", "`apply` failed or was interrupted half-way. Running it again finishes the job."
+)
+
+
+class Options(NamedTuple):
+    kubeconfig: str | None = None
+    context: str | None = None
+    only: Sequence[str] = ()
+    dry_run: bool = False
+    force_conflicts: bool = False
+
+
+class User(Protocol):
+    def status(self, text: str) -> None:
+        """What is going on now. It replaces the last status."""
+
+    def remark(self, text: str) -> None: ...
+
+    def show(self, context: str, report: Report) -> None: ...
+
+    def confirm(self, context: str) -> None:
+        """Returns only if the plan may be carried out."""
+
+
+def apply(
+    public: Cluster, cluster: Cluster, manifests: Sequence[Manifest], options: Options, user: User
+) -> bool:
+    """Whether the cluster differed. `public` has stand-ins, and `manifests` are a part of `cluster`."""
+    kubectl = Kubectl(options.kubeconfig, options.context, masking(public, cluster))
+    user.status("reaching the cluster")
+    kubectl.connect()
+    user.status(f"comparing {counted(len(manifests), 'object')}")
+    plan = make_plan(kubectl, cluster, manifests, options.force_conflicts)
+    report = plan.report
+    user.show(kubectl.context, report)
+    if not report.entries:
+        user.remark("no differences")
+    if options.dry_run:
+        if plan.denials:
+            user.remark("the server has not checked these changes, as this user may not make them")
+        return bool(report.entries)
+    if plan.obstacles or plan.denials:
+        raise InputError([*plan.obstacles, *plan.denials])
+    if report.entries:
+        user.confirm(kubectl.context)
+    writer = Writer(kubectl, plan, user.status)
+    with _accounting(plan, writer):
+        writer.write(manifests)
+    if plan.writes:
+        user.remark(f"applied {counted(len(plan.writes), 'object')}")
+    return bool(report.entries)
+
+
+@contextmanager
+def _accounting(plan: Plan, writer: Writer) -> Iterator[None]:
+    try:
+        yield
+    except (InputError, KeyboardInterrupt) as error:
+        causes = error.diagnostics if isinstance(error, InputError) else ()
+        done = [each.identity for each in plan.writes if each.identity in writer.applied]
+        left = [each.identity for each in plan.writes if each.identity not in writer.applied]
+        message = (
+            f"{'stopped' if causes else 'interrupted'} with {len(done):,} of "
+            f"{counted(len(plan.writes), 'object')} applied, and nothing pruned"
+        )
+        hint = [*_lines("applied", done), *_lines("not applied", left)]
+        hint += [] if causes else ["the object that was on its way may have arrived"]
+        hint += ["run the same command again to finish"]
+        raise InputError([*causes, Diagnostic(INCOMPLETE_APPLY, message, None, "\n".join(hint))]) from None
+
+
+def _lines(heading: str, identities: Sequence[Identity]) -> list[str]:
+    groups: dict[object, list[Identity]] = {}
+    for each in identities:
+        groups.setdefault(each[:3], []).append(each)
+    return [f"{heading}: {subject(each)}" for each in groups.values()]
