@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 import gen
 from gen.commands import build as precompile
+from tools.bench.cluster import seconds_to_apply
 from tools.bench.measure import Command, Cost, cost, median, ratio
 from tools.testbed.programs import program
 
@@ -182,8 +183,18 @@ def _chart(folder: Path) -> bool:
     return met
 
 
+def _apply(folder: Path) -> bool:
+    """By the clock, since most of the work is the server's. Each way gets an empty server of its own."""
+    print("\n| 5,000 fake nodes | `apply` | The pipe | Ratio | Target |\n|---|---|---|---|---|")
+    config = _config(folder / "owned.json", extends=str(_nodes(folder, 5_000)), owner="bench")
+    ours, pipe = (seconds_to_apply(config, GENMANIFESTS, piped=piped) for piped in (False, True))
+    for name, own, theirs in zip(("Into an empty cluster", "Again, unchanged"), ours, pipe, strict=True):
+        print(f"| {name} | {own:.1f} s | {theirs:.1f} s | {own / theirs:.2f} | 1.5 |", flush=True)
+    return all(own <= 1.5 * theirs for own, theirs in zip(ours, pipe, strict=True))
+
+
 def main() -> int:
-    tables = {"helm": _compare, "growth": _growth, "chart": _chart}
+    tables = {"helm": _compare, "growth": _growth, "chart": _chart, "apply": _apply}
     parser = argparse.ArgumentParser(prog="python -m tools.bench", description=__doc__)
     parser.add_argument("--only", choices=tables)
     only = parser.parse_args().only
