@@ -23,6 +23,7 @@ Exit codes: 0 the cluster matches; 1 --dry-run found differences; 2 an error, or
 @click.option("--context", metavar="NAME", help="Passed on to kubectl.")
 @click.option("--dry-run", is_flag=True, help="Print the plan, and change nothing.")
 @click.option("-y", "--yes", is_flag=True, help="Do not ask. Needed without a terminal.")
+@click.option("--prune", is_flag=True, help="Delete what has our owner and is no longer rendered.")
 @click.option("--force-conflicts", is_flag=True, help="Take fields and objects that others manage.")
 @options.only
 @options.text_format

@@ -146,7 +146,11 @@ def _settle_strangers(plane, apply, folder):
     machine = item("v1", "Node", "machine", labels=ours | {"genmanifests/pool": "sim"})
     create(plane, "/api/v1/nodes", machine, "kubelet")
     objects = [item("v1", "ConfigMap", "second", "kube-system"), item(f"{RBAC}/v1", "ClusterRole", "second")]
-    apply(write_config(folder / "second.json", plane, {"one": {"objects": objects}}, "second"), "--yes", "--prune")
+    apply(
+        write_config(folder / "second.json", plane, {"one": {"objects": objects}}, "second"),
+        "--yes",
+        "--prune",
+    )
     labels = {OWNER: "second", "genmanifests/pool": "sim", "genmanifests/fake": "true"}
     plane.kubectl("apply", "-f", "-", input=json.dumps(item("v1", "Node", "theirs", labels=labels)))
 

@@ -19,7 +19,7 @@ class Dialogue:
     def __init__(self, console: Console, output_format: str, yes: bool, can_ask: bool) -> None:
         self._console, self._format, self._yes, self._can_ask = console, output_format, yes, can_ask
         self._has_begun = False
-        self.status, self.remark = console.status, console.remark
+        self.status, self.remark, self.warn = console.status, console.remark, console.collect
 
     def __enter__(self) -> Self:
         # A CI job that is cancelled is owed the same account as Ctrl-C.

@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from gen.diagnostics import Diagnostic, InputError
 from gen.diagnostics.rules import fatal, warning
+from gen.diff.clusters import Groups
+from gen.diff.effects import Outcome
+from gen.diff.model import Report
 from gen.diff.ownership import data_held, is_ours, label
 from gen.kube.manifest import ADDON_LABEL, OWNER_LABEL, Manifest
 from gen.kubectl.client import Kubectl
@@ -27,6 +30,25 @@ class Leftover(NamedTuple):
 class Leftovers(NamedTuple):
     found: Sequence[Leftover] = ()
     warnings: Sequence[Diagnostic] = ()
+
+    @property
+    def doomed(self) -> list[Leftover]:
+        return [each for each in self.found if not each.holds]
+
+    def added_to(self, report: Report, is_pruning: bool) -> Report:
+        """What is kept is told, but is no difference: no run would ever make it go."""
+        groups = Groups()
+        for manifest, _, holds in self.found:
+            if holds:
+                message = f"no longer rendered, but kept, because deleting it destroys {holds}"
+                groups.follow(manifest.identity, [Outcome("not-deleted", message)])
+                continue
+            groups.add("removed", manifest.identity, [])
+            if not is_pruning:
+                message = "no longer rendered, and deleted only with --prune"
+                groups.follow(manifest.identity, [Outcome("not-deleted", message)])
+        entries, effects = [*report.entries, *groups.entries.values()], [*report.effects, *groups.effects()]
+        return report._replace(entries=entries, effects=effects)
 
 
 def uid(manifest: Manifest) -> str:

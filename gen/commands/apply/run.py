@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple, Protocol
 
+from gen.commands.apply.leftovers import Leftover, Leftovers, find_leftovers
 from gen.commands.apply.plan import Plan, make_plan
+from gen.commands.apply.prune import prune
 from gen.commands.apply.secrecy import masking
 from gen.commands.apply.writing import Writer
-from gen.diagnostics import Diagnostic, InputError, counted
-from gen.diagnostics.rules import fatal
+from gen.diagnostics import Diagnostic, InputError, counted, refusal
+from gen.diagnostics.rules import REQUIRED_FIELD, fatal
 from gen.diff import Report
 from gen.diff.output import subject
 from gen.kube.manifest import Identity, Manifest
@@ -26,6 +28,7 @@ class Options(NamedTuple):
     only: Sequence[str] = ()
     dry_run: bool = False
     force_conflicts: bool = False
+    prune: bool = False
 
 
 class User(Protocol):
@@ -33,6 +36,8 @@ class User(Protocol):
         """What is going on now. It replaces the last status."""
 
     def remark(self, text: str) -> None: ...
+
+    def warn(self, diagnostics: Sequence[Diagnostic]) -> None: ...
 
     def show(self, context: str, report: Report) -> None: ...
 
@@ -44,12 +49,20 @@ def apply(
     public: Cluster, cluster: Cluster, manifests: Sequence[Manifest], options: Options, user: User
 ) -> bool:
     """Whether the cluster differed. `public` has stand-ins, and `manifests` are a part of `cluster`."""
+    owner = cluster.config.owner or ""
+    if options.prune and not owner:
+        hint = "add a line such as `owner: platform`, and apply once to label the objects"
+        raise refusal(REQUIRED_FIELD, "--prune needs `owner` in the config, to tell what is ours", None, hint)
     kubectl = Kubectl(options.kubeconfig, options.context, masking(public, cluster))
     user.status("reaching the cluster")
     kubectl.connect()
     user.status(f"comparing {counted(len(manifests), 'object')}")
     plan = make_plan(kubectl, cluster, manifests, options.force_conflicts)
-    report = plan.report
+    user.status("looking for leftovers")
+    leftovers = find_leftovers(kubectl, owner, cluster.manifests, options.only) if owner else Leftovers()
+    user.warn(leftovers.warnings)
+    doomed = leftovers.doomed if options.prune else []
+    report = leftovers.added_to(plan.report, options.prune)
     user.show(kubectl.context, report)
     if not report.entries:
         user.remark("no differences")
@@ -59,14 +72,33 @@ def apply(
         return bool(report.entries)
     if plan.obstacles or plan.denials:
         raise InputError([*plan.obstacles, *plan.denials])
-    if report.entries:
+    if plan.report.entries or doomed:
         user.confirm(kubectl.context)
     writer = Writer(kubectl, plan, user.status)
     with _accounting(plan, writer):
         writer.write(manifests)
     if plan.writes:
         user.remark(f"applied {counted(len(plan.writes), 'object')}")
+    if doomed:
+        _prune(kubectl, owner, doomed, user)
     return bool(report.entries)
+
+
+def _prune(kubectl: Kubectl, owner: str, doomed: Sequence[Leftover], user: User) -> None:
+    left = dict.fromkeys(each.manifest.identity for each in doomed)
+    try:
+        user.status(f"pruning {counted(len(doomed), 'object')}")
+        for count, each in enumerate(prune(kubectl, owner, doomed), 1):
+            del left[each.identity]
+            user.status(f"pruning [{count:,}/{len(doomed):,}]")
+    except (InputError, KeyboardInterrupt) as error:
+        causes = error.diagnostics if isinstance(error, InputError) else ()
+        message = f"everything is applied, but pruning {'stopped' if causes else 'was interrupted'}"
+        hint = [*_lines("may be left", list(left)), "run the same command again to finish"]
+        raise InputError([*causes, Diagnostic(INCOMPLETE_APPLY, message, None, "\n".join(hint))]) from None
+    user.remark(f"pruned {counted(len(doomed) - len(left), 'object')}")
+    for line in _lines("not pruned, as it went or changed since the plan", list(left)):
+        user.remark(line)
 
 
 @contextmanager
