@@ -5,6 +5,7 @@ the pipe become ours first. The pipe removes only what its last-applied annotati
 """
 
 import json
+from copy import deepcopy
 from functools import cached_property
 from typing import Any
 
@@ -41,7 +42,7 @@ class Target:
 
     @cached_property
     def _wanted(self) -> Body:
-        body = self.manifest.body
+        body = _with_protocols(self.manifest)
         if self.live is None or self.identity[:2] != NODE:
             return body
         body = {key: value for key, value in body.items() if key != "status"}
@@ -193,6 +194,18 @@ def _as_stored(manifest: Manifest, live: Manifest | None) -> Body:
         body["data"] = secret_data(manifest.field)
     if manifest.kind == "ClusterRole" and body.get("aggregationRule"):
         body.pop("rules", None)  # a controller writes them
+    return body
+
+
+def _with_protocols(manifest: Manifest) -> Body:
+    """The protocol is a part of a port's key, and before 1.20 a server-side apply does not fill it in."""
+    if manifest.pod_path is None and manifest.group_kind != ("", "Service"):
+        return manifest.body
+    body = deepcopy(manifest.body)
+    spec = Field(body).at(*(manifest.pod_path or ()))["spec"]
+    for holder in (spec, *spec["containers"], *spec["initContainers"]):
+        for port in holder["ports"]:
+            port.value["protocol"] = port["protocol"].text or "TCP"
     return body
 
 
