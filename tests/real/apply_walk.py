@@ -17,7 +17,7 @@ LISTS = {
     "serviceaccounts persistentvolumeclaims",
     "/apis/apps/v1": "deployments daemonsets",
     f"/apis/{RBAC}/v1": "roles rolebindings clusterroles clusterrolebindings",
-    "/apis/coordination.k8s.io/v1": "leases",
+    "/apis/coordination.k8s.io/v1/namespaces/own": "leases",  # the server keeps renewing its own
     "/apis/apiextensions.k8s.io/v1": "customresourcedefinitions",
     "/apis/example.com/v1": "widgets",
     "/apis/networking.k8s.io/v1": "ingresses",
@@ -220,7 +220,7 @@ def walk(plane, folder, seed, ways):
             said = apply(config, "--yes", "--prune")
         now, told = read(plane), f"step {step}, {way}\n{said}"
 
-        assert {key: now.get(key) for key in strangers} == strangers, told
+        assert not [key for key, each in strangers.items() if now.get(key) != each], told
         uids = {key: uid for key, uid in uids.items() if key in wanted or key[0] in KEPT}
         assert {key: now[key]["metadata"]["uid"] for key in uids if key in now} == uids, told
         ours = {key: each for key, each in now.items() if key not in strangers}
@@ -228,6 +228,10 @@ def walk(plane, folder, seed, ways):
         uids = {key: each["metadata"]["uid"] for key, each in ours.items()}
         if way == "apply":
             left = {key: _chosen(each) for key, each in ours.items() if key in wanted or key[0] not in KEPT}
-            assert left == {key: _chosen(each) for key, each in wanted.items()}, told
+            due = {key: _chosen(each) for key, each in wanted.items()}
+            wrong = {
+                key: (left.get(key), due.get(key)) for key in left | due if left.get(key) != due.get(key)
+            }
+            assert not wrong, f"{wrong}\n{told}"
             apply(config, "--dry-run")
     assert kills
