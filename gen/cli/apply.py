@@ -8,6 +8,18 @@ import click
 from gen.cli.shared import options
 
 
+def _seconds(context: click.Context, parameter: click.Parameter, text: str | None) -> float | None:
+    from gen.kube.durations import parse_duration
+
+    try:
+        seconds = None if text is None else parse_duration(text)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
+    if seconds is not None and seconds < 0:
+        raise click.BadParameter("it cannot be negative")
+    return seconds
+
+
 @click.command(
     epilog="""\b
 Examples:
@@ -25,6 +37,8 @@ Exit codes: 0 the cluster matches; 1 --dry-run found differences; 2 an error, or
 @click.option("-y", "--yes", is_flag=True, help="Do not ask. Needed without a terminal.")
 @click.option("--prune", is_flag=True, help="Delete what has our owner and is no longer rendered.")
 @click.option("--force-conflicts", is_flag=True, help="Take fields and objects that others manage.")
+@click.option("--wait", is_flag=True, help="Wait until the rollouts have finished.")
+@click.option("--timeout", metavar="DURATION", callback=_seconds, help="How long to wait.  [default: 5m]")
 @options.only
 @options.text_format
 @options.config_options
@@ -42,6 +56,8 @@ def apply(config: str, yes: bool, output_format: str, **given: Any) -> None:
     # An unset variable in a script must not mean the current context.
     if "" in (chosen.kubeconfig, chosen.context):
         raise click.UsageError("--kubeconfig and --context cannot be empty")
+    if chosen.timeout is not None and not chosen.wait:
+        raise click.UsageError("--timeout needs --wait")
     with Run(**given) as run, Dialogue(run, output_format, yes, can_ask=config != "-") as user:
         public = run.render(config)
         cluster = run.reveal(public, lambda each: only_addons(each, chosen.only))

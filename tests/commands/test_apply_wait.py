@@ -156,5 +156,5 @@ def test_pods_that_may_not_be_read_leave_the_cause_unknown():
 
 
 def test_a_server_that_stays_away_ends_the_wait():
-    (found,) = refusal(cluster("Unable to connect to the server: EOF"), workload(), seconds=3600)
-    assert found.rule.id == "no-cluster"
+    found = refusal(cluster("Unable to connect to the server: EOF"), workload(), seconds=3600)
+    assert [each.rule.id for each in found] == ["no-cluster", "rollout-unfinished"]

@@ -94,6 +94,11 @@ class Console:
                 width = os.get_terminal_size(sys.stderr.fileno()).columns
             _tell("\r\x1b[K" + "".join(filter(str.isprintable, text))[: (width or 80) - 1])
 
+    def announce(self, text: str) -> None:
+        """A line for people that cannot wait for the end of the command."""
+        self.status("")
+        self._print_remark("".join(filter(str.isprintable, text)))
+
     def ask(self, question: str) -> str:
         """The warnings come first, as they bear on the answer."""
         if self._style == "text":

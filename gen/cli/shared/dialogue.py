@@ -20,6 +20,7 @@ class Dialogue:
         self._console, self._format, self._yes, self._can_ask = console, output_format, yes, can_ask
         self._has_begun = False
         self.status, self.remark, self.warn = console.status, console.remark, console.collect
+        self.announce = console.announce
 
     def __enter__(self) -> Self:
         # A CI job that is cancelled is owed the same account as Ctrl-C.

@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple, Protocol
 
+from gen.commands.apply.guard import guard
 from gen.commands.apply.leftovers import Leftover, Leftovers, find_leftovers
 from gen.commands.apply.plan import Plan, make_plan
 from gen.commands.apply.prune import prune
 from gen.commands.apply.secrecy import masking
+from gen.commands.apply.wait import wait
 from gen.commands.apply.writing import Writer
 from gen.diagnostics import Diagnostic, InputError, counted, refusal
 from gen.diagnostics.rules import REQUIRED_FIELD, fatal
@@ -16,6 +18,7 @@ from gen.diff.output import subject
 from gen.kube.manifest import Identity, Manifest
 from gen.kubectl.client import Kubectl
 from gen.pipeline.cluster import Cluster
+from gen.pipeline.secrecy import concealing
 
 INCOMPLETE_APPLY = fatal(
     "incomplete-apply", "`apply` failed or was interrupted half-way. Running it again finishes the job."
@@ -29,11 +32,16 @@ class Options(NamedTuple):
     dry_run: bool = False
     force_conflicts: bool = False
     prune: bool = False
+    wait: bool = False
+    timeout: float | None = None  # in seconds
 
 
 class User(Protocol):
     def status(self, text: str) -> None:
         """What is going on now. It replaces the last status."""
+
+    def announce(self, text: str) -> None:
+        """A line that is shown at once, and stays."""
 
     def remark(self, text: str) -> None: ...
 
@@ -56,6 +64,8 @@ def apply(
     kubectl = Kubectl(options.kubeconfig, options.context, masking(public, cluster))
     user.status("reaching the cluster")
     kubectl.connect()
+    with concealing(cluster.secrets) as secrets:
+        user.warn(secrets.concealed(guard(kubectl, cluster.config, cluster.manifests)))
     user.status(f"comparing {counted(len(manifests), 'object')}")
     plan = make_plan(kubectl, cluster, manifests, options.force_conflicts)
     user.status("looking for leftovers")
@@ -81,6 +91,10 @@ def apply(
         user.remark(f"applied {counted(len(plan.writes), 'object')}")
     if doomed:
         _prune(kubectl, owner, doomed, user)
+    if options.wait:
+        with concealing(cluster.secrets):
+            ready = wait(kubectl, manifests, options.timeout, user.announce)
+        user.remark(f"{counted(ready, 'workload')} ready")
     return bool(report.entries)
 
 

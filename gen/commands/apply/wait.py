@@ -3,24 +3,38 @@
 import time
 from collections.abc import Callable, Sequence
 
-from gen.diagnostics import Diagnostic, InputError
+from gen.diagnostics import Diagnostic, InputError, refusal
 from gen.kube.manifest import Identity, Manifest
 from gen.kubectl.client import MISSING_RIGHT, Kubectl, reference
 from gen.kubectl.rollouts import ROLLOUT_UNFINISHED, Rollout, rollout_of, rolls_out
 from gen.kubectl.stalls import causes_of
 
+_DEFAULT_SECONDS = 300
 _POLL_SECONDS = 1.0
 _SECONDS_BETWEEN_CAUSES = 10  # they cost the server far more than a poll
 _MOST_FAILED_POLLS = 5  # in a row; a rollout can itself cut the way to the server for a moment
+_APPLIED = "everything is applied, and the rollouts go on"
 _GONE = Rollout("it is no longer in the cluster", failed=True)
 
 
-def wait(kubectl: Kubectl, manifests: Sequence[Manifest], seconds: float, tell: Callable[[str], None]) -> int:
+def wait(
+    kubectl: Kubectl, manifests: Sequence[Manifest], seconds: float | None, tell: Callable[[str], None]
+) -> int:
     """The number of workloads, once all are ready. A poll makes one call, or three when it asks for causes.
 
     `tell` gets a line whenever the state of a workload changes.
     """
     workloads = list(filter(rolls_out, manifests))
+    try:
+        _poll(kubectl, workloads, _DEFAULT_SECONDS if seconds is None else seconds, tell)
+    except KeyboardInterrupt:
+        raise refusal(ROLLOUT_UNFINISHED, f"the wait was interrupted; {_APPLIED}") from None
+    return len(workloads)
+
+
+def _poll(
+    kubectl: Kubectl, workloads: Sequence[Manifest], seconds: float, tell: Callable[[str], None]
+) -> None:
     start, failures = time.monotonic(), 0
     asked, told = start, dict[Identity, str]()
     causes: dict[Identity, list[str]] = {}
@@ -32,7 +46,8 @@ def wait(kubectl: Kubectl, manifests: Sequence[Manifest], seconds: float, tell: 
         except InputError as error:
             failures += 1
             if is_late or failures == _MOST_FAILED_POLLS or error.diagnostics[0].rule == MISSING_RIGHT:
-                raise
+                stopped = Diagnostic(ROLLOUT_UNFINISHED, f"the wait has stopped; {_APPLIED}")
+                raise InputError([*error.diagnostics, stopped]) from None
             time.sleep(_POLL_SECONDS)
             continue
         failures, live = 0, _paired(workloads, found)
@@ -55,7 +70,6 @@ def wait(kubectl: Kubectl, manifests: Sequence[Manifest], seconds: float, tell: 
         if not pending:
             break
         time.sleep(max(0, min(_POLL_SECONDS, start + seconds - time.monotonic())))
-    return len(workloads)
 
 
 def _paired(workloads: Sequence[Manifest], found: Sequence[Manifest]) -> dict[Identity, Manifest]:
