@@ -1,6 +1,7 @@
 """A throwaway machine with systemd, containerd and kubeadm, which shares only the kernel with this one."""
 
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -75,6 +76,11 @@ class Machine:
         if check and result.returncode != 0:
             raise RuntimeError(f"{' '.join(command)} failed:\n{(result.stdout + result.stderr).decode()}")
         return result.stdout.decode()
+
+    def script_for(self, program: str) -> str:
+        """A shell script to run outside, which hands its arguments and streams to that program inside."""
+        variables = (f"{name}={value}" for name, value in _ENVIRONMENT.items())
+        return f'#!/bin/sh\nexec {shlex.join(["env", "-i", *variables, *self._inside(program)])} "$@"\n'
 
     def write(self, path: str, text: str) -> None:
         """Replace a file in one step, since programs watch some of them."""
