@@ -6,13 +6,9 @@ from typing import Self
 
 from gen.cli.shared.console import Console
 from gen.diagnostics import refusal
-from gen.diagnostics.rules import fatal
 from gen.diff import Report
 from gen.diff.output import as_json, as_text
-
-NOT_CONFIRMED = fatal(
-    "not-confirmed", "`apply` has changes to make, and got neither `--yes` nor a yes on a terminal."
-)
+from gen.kubectl.rules import NOT_CONFIRMED
 
 
 class Dialogue:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from gen.commands.apply.rehearsal import Rehearsal, immutable_fields, rehearse
 from gen.commands.apply.takeover import Target
 from gen.diagnostics import Diagnostic
-from gen.diagnostics.rules import fatal
 from gen.diff.canonical import canonical
 from gen.diff.clusters import Groups
 from gen.diff.commands import with_flags
@@ -23,15 +22,8 @@ from gen.kube.manifest import Identity, Manifest
 from gen.kube.sections import CRD
 from gen.kubectl import objects
 from gen.kubectl.client import MISSING_RIGHT, Kubectl
+from gen.kubectl.rules import FIELD_CONFLICT, IMMUTABLE_CHANGE, NOT_OURS
 from gen.pipeline.cluster import Cluster
-
-IMMUTABLE_CHANGE = fatal(
-    "immutable-change", "The API server would refuse to change a field of an object that exists."
-)
-FIELD_CONFLICT = fatal(
-    "field-conflict", "Another manager, such as an autoscaler or Helm, has set a field to another value."
-)
-NOT_OURS = fatal("not-ours", "An object of the config exists, and is another owner's or a real Node.")
 
 _MOST_REHEARSED = 20  # of the objects to which the same happens; past this, one stands for all
 

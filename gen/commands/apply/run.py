@@ -12,17 +12,14 @@ from gen.commands.apply.secrecy import masking
 from gen.commands.apply.wait import wait
 from gen.commands.apply.writing import Writer
 from gen.diagnostics import Diagnostic, InputError, counted, refusal
-from gen.diagnostics.rules import REQUIRED_FIELD, fatal
+from gen.diagnostics.rules import REQUIRED_FIELD
 from gen.diff import Report
 from gen.diff.output import subject
 from gen.kube.manifest import Identity, Manifest
 from gen.kubectl.client import Kubectl
+from gen.kubectl.rules import INCOMPLETE_APPLY
 from gen.pipeline.cluster import Cluster
 from gen.pipeline.secrecy import concealing
-
-INCOMPLETE_APPLY = fatal(
-    "incomplete-apply", "`apply` failed or was interrupted half-way. Running it again finishes the job."
-)
 
 
 class Options(NamedTuple):
