@@ -10,7 +10,7 @@ from gen.commands.apply.leftovers import find_leftovers
 from gen.diagnostics import InputError
 from gen.kube.manifest import Manifest
 from gen.kubectl.client import Kubectl
-from tests.real.apply_walk import ADDON, OWNER, Applier, create, item
+from tests.real.apply_walk import ADDON, OWNER, Applier, create, item, write_config
 from tests.real.conftest import NEWEST
 from tests.real.waiting import settled
 from tools.testbed.control_plane import ControlPlane
@@ -112,3 +112,23 @@ def test_a_dead_api_is_an_error_unless_it_is_ours_or_about_to_be_applied(plane, 
     assert [each.rule.id for each in coming.warnings] == ["unsearched-api"]
     deleted = pruning.prune(kubectl, "dead", find_leftovers(kubectl, "dead", []).found)
     assert [each.identity.name for each in deleted] == ["v1.dead.example.com"]
+
+
+def test_leftovers_are_drift_until_pruned_and_what_holds_data_is_only_listed(plane, apply, tmp_path):
+    objects = [item("v1", "ConfigMap", "dropped", "drift")]
+    config = write_config(tmp_path / "config.json", plane, {"one": {"objects": objects}}, "drift")
+    apply(config, "--yes")
+    write_config(config, plane, {"two": {"objects": [item("v1", "ConfigMap", "new", "default")]}}, "drift")
+
+    assert "deleted only with --prune" in apply(config, "--yes")
+    assert "- ConfigMap drift/dropped" in apply(config, "--dry-run", "--prune", status=1)
+    assert "not-confirmed" in apply(config, "--prune", status=2)
+    assert "no differences" in apply(config, "--yes", "--prune", "--only", "two")
+    assert "pruned 1 object" in apply(config, "--yes", "--prune")
+    assert "Namespace drift: no longer rendered, but kept" in apply(config, "--dry-run")
+
+
+def test_pruning_needs_an_owner(plane, apply, tmp_path):
+    config = write_config(tmp_path / "config.json", plane, {"kube-proxy": {}}, None)
+    assert "--prune needs `owner`" in apply(config, "--yes", "--prune", status=2)
+    assert apply.calls == []
