@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from gen.diagnostics import Diagnostic, InputError
-from gen.diagnostics.rules import fatal, warning
 from gen.diff.clusters import Groups
 from gen.diff.effects import Outcome
 from gen.diff.model import Report
@@ -12,11 +11,7 @@ from gen.diff.ownership import data_held, is_ours, label
 from gen.kube.manifest import ADDON_LABEL, OWNER_LABEL, Manifest
 from gen.kubectl.client import Kubectl
 from gen.kubectl.discovery import Discovery, Resource, discover
-
-SILENT_API = fatal("silent-api", "An API group does not answer, so `apply` cannot tell what is left in it.")
-UNSEARCHED_API = warning(
-    "unsearched-api", "An API group of the config's own does not answer, so `apply` did not search it."
-)
+from gen.kubectl.rules import SILENT_API, UNSEARCHED_API
 
 _API_SERVICE = ("apiregistration.k8s.io", "APIService")
 

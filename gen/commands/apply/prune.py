@@ -6,13 +6,11 @@ from itertools import groupby
 
 from gen.commands.apply.leftovers import Leftover, labelled, uid
 from gen.diagnostics import listed, refusal
-from gen.diagnostics.rules import fatal
 from gen.diff.ownership import data_held, is_ours
 from gen.kube.manifest import Manifest
 from gen.kubectl.client import Kubectl, failure, reference
+from gen.kubectl.rules import STILL_THERE
 from gen.schema.catalog import catalog_for
-
-STILL_THERE = fatal("still-there", "An object that `apply --prune` deleted is held back by a finalizer.")
 
 # kubectl sends a uid only in a raw call, which takes one object. More than these go in one call, by name.
 _MOST_SINGLY = 10
