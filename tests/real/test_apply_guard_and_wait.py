@@ -76,7 +76,7 @@ def test_the_dev_config_is_refused_by_the_prod_cluster_and_nothing_changes(start
 
     status, told = apply(plane, "--prune", name="dev", pods="10.210.0.0/16")
 
-    assert (status, told.count("[other-cluster]")) == (2, 2), told
+    assert (status, told.count("error[other-cluster]")) == (2, 2), told
     assert "dev.yaml:5:25" in told
     assert "kubeadm-config has prod.example.com:6443" in told
     assert "dev.yaml:7:16" in told
