@@ -1,6 +1,7 @@
 """A client whose kubectl is a function, for the steps of `apply` that only read."""
 
 import json
+from unittest.mock import patch
 
 from gen.files.programs import Finished
 from gen.kubectl.client import Kubectl, failure
@@ -10,7 +11,9 @@ class Answering(Kubectl):
     """`answer` gets a call's arguments. It returns the JSON, the text of an error, or None for NotFound."""
 
     def __init__(self, answer, version="v1.34.3"):
-        self._kubeconfig, self.context, self.masked, self.server_version = None, "prod", str, version
+        with patch("gen.kubectl.client.find_program"):
+            super().__init__(context="prod")
+        self.server_version = version
         self.answer, self.calls = answer, []
 
     def run(self, *arguments, check=True, **_):
