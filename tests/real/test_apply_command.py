@@ -174,6 +174,18 @@ def test_an_immutable_change_stops_the_run_before_anything_is_changed(site):
     assert site.get("configmap/early") is None
 
 
+def test_a_namesake_in_another_namespace_is_not_called_immutable(site):
+    def both(app, env):
+        other = deployment("twin", env)
+        other["metadata"]["namespace"] = "kube-public"
+        return site.config(deployment("twin", app=app), other)
+
+    site.apply(both("a", ""))
+    told = site.apply(both("b", "A"), code=2)
+    assert "default/twin: the server refuses" in told
+    assert "kube-public/twin: the server refuses" not in told
+
+
 def test_another_owners_object_and_a_real_node_are_not_taken(site):
     site.apply(site.config(thing("ConfigMap", "theirs"), owner="them"))
     assert "belongs to owner them" in site.apply(site.config(thing("ConfigMap", "theirs")), code=2)

@@ -36,9 +36,15 @@ def rehearse(kubectl: Kubectl, targets: Sequence[Target]) -> Rehearsal:
         found.denials.extend(filter(_DENIED.search, said))
         for complaint in said:
             named = [each for each in targets if f'"{each.identity.name}"' in complaint]
-            for each in named:
-                if objects.is_about(complaint, each.identity):
-                    found.refusals[each.identity] = complaint
+            named = [each for each in named if objects.is_about(complaint, each.identity)]
+            if len(named) > 1 and immutable_fields(complaint):
+                # The server names no namespace, and the advice to delete must not hit a namesake.
+                for each in (each for each in named if each.identity not in found.refusals):
+                    alone = objects.rehearse(kubectl, [each.body])
+                    found.refusals[each.identity] = "\n".join(objects.complaints(alone))
+            else:
+                for each in named:
+                    found.refusals.setdefault(each.identity, complaint)
         passing = [each for each in targets if each.identity not in found.refusals]
         targets = [each for each in passing if each.live] if len(passing) < len(targets) else []
     return found
