@@ -16,12 +16,14 @@ class Site:
     def __init__(self, plane):
         self.plane = plane
 
-    def config(self, *objects, owner="us", **keys):
+    def config(self, *objects, owner=None, **keys):
         version = f"v{programs.KUBERNETES_RELEASES[self.plane.minor]}"
         cluster = {"kubernetesVersion": version, "controlPlaneEndpoint": "api.example.com"}
         addons = {"addons": {"mine": {"objects": objects}}} if objects else {}
         return json.dumps(
-            {"apiVersion": "genmanifests/v1", "owner": owner, "cluster": cluster} | addons | keys
+            {"apiVersion": "genmanifests/v1", "owner": owner or self.owner, "cluster": cluster}
+            | addons
+            | keys
         )
 
     def apply(self, config, *options, code=0, **variables):
@@ -71,6 +73,12 @@ class Site:
 def site(request):
     with ControlPlane(request.param) as plane:
         yield Site(plane)
+
+
+@pytest.fixture(autouse=True)
+def _own_owner(site, request):
+    """The tests share a server, and one's objects must not be another's leftovers."""
+    site.owner = request.node.originalname[:40].strip("_")
 
 
 def thing(kind, name, version="v1", **fields):
