@@ -1,0 +1,31 @@
+"""A small run of the kubelet's differential, and its node; `make differential` is the large one."""
+
+from pathlib import Path
+
+import pytest
+
+from tools.differential.kubelet.node import joined_node
+
+
+@pytest.fixture(scope="module")
+def node():
+    with joined_node(34) as joined:
+        yield joined
+
+
+def test_a_kubelet_starts_and_leaves_this_machine_as_it_was(node):
+    def machine():
+        settings = ("vm/overcommit_memory", "kernel/panic", "kernel/panic_on_oops", "kernel/hostname")
+        traces = [*Path("/sys/fs/cgroup").glob("*/kubepods"), *Path("/var/lib").glob("kubelet")]
+        return [Path("/proc/sys", each).read_text() for each in settings], traces
+
+    before = machine()
+
+    assert node.exit_of([], "") is None
+    assert machine() == before
+
+
+def test_an_exit_at_the_end_of_the_start_is_seen(node):
+    flags = ["--enforce-node-allocatable=kube-reserved", "--kube-reserved-cgroup=/absent"]
+
+    assert "Failed to start ContainerManager" in node.exit_of(flags, "")
