@@ -37,7 +37,10 @@ derivedForPools:
   asksCache: cacheAddress and "cluster-dns" not in pool.flagNames and not pool.typedConfig.get("clusterDNS")
   dnsByFlag: pool.asksCache and (cluster.minor < 30 or "config-dir" in pool.flagNames)
   dnsConfig: '{"clusterDNS": [cacheAddress]} if pool.asksCache and not pool.dnsByFlag else {}'
-  kubeletConfig: pool.typedConfig | merge(pool.dnsConfig) if pool.dnsConfig else pool.typedConfig
+  # The kubelet settles on serial pulls when it reads the main file, and then exits on a drop-in's parallel ones.
+  pullsInParallel: (pool.typedConfig.get("maxParallelImagePulls") or 1) > 1 and "serializeImagePulls" not in pool.typedConfig
+  addedConfig: 'pool.dnsConfig | merge({"serializeImagePulls": false} if pool.pullsInParallel else {})'
+  kubeletConfig: pool.typedConfig | merge(pool.addedConfig) if pool.addedConfig else pool.typedConfig
   hasConfig: options.config or (pool.kubelet and pool.kubelet.config) or pool.dnsConfig
 
 outputs:

@@ -119,7 +119,9 @@ FLAG_CASES = [
     Case("--fail-swap-on=no", "invalid-value"),
     Case("--sync-frequency=60", "invalid-value"),
     Case("--hairpin-mode=veth", "invalid-value"),
-    Case("--eviction-hard=memory.available<5%,nodefs.available<1Gi"),
+    Case(
+        "--eviction-hard=memory.available<5%,nodefs.available<1Gi,nodefs.inodesFree<5%,imagefs.available<0%"
+    ),
     Case("--eviction-hard=memory.available=5%", "invalid-value"),
     Case("--feature-gates=NodeSwap", "invalid-value"),
     Case("--feature-gates=NodeSwap=false", "locked-feature-gate"),

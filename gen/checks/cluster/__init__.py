@@ -28,6 +28,14 @@ def check_cluster(
         from gen.checks.cluster.bootstrap import check_bootstrap
 
         yield from check_bootstrap(config, manifests, documents)
+    if (
+        config.describes_whole_cluster
+        or any(pool.kubelet_flags for pool in config.pools)
+        or any(found.is_kubelet_drop_in for found in documents)
+    ):
+        from gen.checks.cluster.kubelets import check_kubelets
+
+        yield from check_kubelets(config, documents)
     rows = placement(config, manifests)
     yield from dns.check_dns(config, manifests, documents, rows)
     yield from check_placeholders(manifests)

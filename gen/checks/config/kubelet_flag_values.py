@@ -22,11 +22,41 @@ def read_flag_value(name: str, go_type: str, text: str) -> object:
         return _pairs(text, "<")
     if name == "node-labels":  # the only map whose keys need no value
         return _pairs(",".join(item if "=" in item else f"{item}=" for item in _items(text)))
-    if name == "node-ip" and not all(is_ip(item.strip()) for item in _items(text)):
+    return _READERS.get(name if name in _OWN_SYNTAX else go_type, str)(text)
+
+
+def _node_addresses(text: str) -> str:
+    items = [item.strip() for item in _items(text)]
+    if not all(map(is_ip, items)):
         raise ValueError(
             "write an address: variables are not expanded, so a node's own belongs in its KUBELET_EXTRA_ARGS"
         )
-    return _READERS.get(go_type, str)(text)
+    addresses = [parse_ip(item) for item in items]
+    if len({each.version for each in addresses}) < len(addresses):
+        raise ValueError("write at most one address of each IP family")
+    if len(addresses) > 1 and any(each.is_unspecified for each in addresses):
+        raise ValueError("0.0.0.0 and :: must stand alone")
+    return text
+
+
+def _reserved_memory(text: str) -> list[dict[str, object]]:
+    nodes: list[dict[str, object]] = []
+    for part in text.split(";") if text else ():
+        match = re.fullmatch(r"([0-9]{1,9}):([^:]+)", part)
+        if not match:
+            raise ValueError("write it like 0:memory=1Gi;1:memory=2Gi")
+        limits = {name: _kept_if(parse_quantity)(amount) for name, amount in _pairs(match[2]).items()}
+        nodes.append({"numaNode": int(match[1]), "limits": limits})
+    return nodes
+
+
+def _module_levels(text: str) -> list[dict[str, object]]:
+    return [{"filePattern": name, "verbosity": _integer(31)(level)} for name, level in _pairs(text).items()]
+
+
+def _headers(text: str) -> str:
+    _pairs(text, ":")
+    return text
 
 
 def _boolean(text: str) -> bool:
@@ -69,6 +99,7 @@ def _kept_if(parse: Callable[[str], object]) -> Callable[[str], str]:
     return read
 
 
+_OWN_SYNTAX = ("manifest-url-header", "node-ip", "reserved-memory", "vmodule")
 _READERS: dict[str, Callable[[str], object]] = {
     "bool": _boolean,
     "duration": _kept_if(parse_duration),
@@ -76,6 +107,10 @@ _READERS: dict[str, Callable[[str], object]] = {
     "int32": _integer(31),
     "ip": _kept_if(lambda text: text and parse_ip(text.strip())),
     "Level": _integer(31),
+    "manifest-url-header": _headers,
+    "node-ip": _node_addresses,
+    "reserved-memory": _reserved_memory,
+    "vmodule": _module_levels,
     "mapStringBool": lambda text: {key: _boolean(value) for key, value in _pairs(text).items()},
     "mapStringString": _pairs,
     "quantity": _kept_if(parse_quantity),

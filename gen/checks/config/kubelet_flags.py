@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from gen.checks.config.kubelet_flag_names import field_key, flag_key
+from gen.checks.config.kubelet_flag_names import setting_of
 from gen.checks.config.kubelet_flag_values import read_flag_value
 from gen.checks.config.pools import RESTRICTED_LABEL
-from gen.checks.documents.kubelet_values import value_checks
-from gen.checks.vocabulary import Scope
+from gen.checks.documents.kubelet_values import NEVER_EMPTY, NEVER_INSTANT, check_value
+from gen.checks.vocabulary import seconds
 from gen.config import Config, Pool
 from gen.diagnostics import Diagnostic, did_you_mean, listed, quote
 from gen.diagnostics.rules import INVALID_NAME, INVALID_VALUE, REQUIRED_FIELD, error, warning
@@ -39,15 +39,32 @@ _NEED_NO_VALUE = ("bool", "version")
 def check_kubelet_flags(config: Config) -> Iterator[Diagnostic]:
     found: list[Diagnostic] = []
     for pool in config.pools:
-        for flag in pool.kubelet_flags:
-            own = flag in flags(pool.field["kubelet"]["extraArgs"].value)
-            holder = pool.field["kubelet"] if own else config.for_all_kubelets
-            found += _check_flag(Field(flag, holder, "extraArgs"), pool, config)
+        for flag in pool_flags(pool, config):
+            found += check_flag(flag, pool, config)
     # A flag for all pools would be reported once for each.
     yield from {(each.path, each.message): each for each in found}.values()
 
 
-def _check_flag(flag: Field, pool: Pool, config: Config) -> Iterator[Diagnostic]:
+def pool_flags(pool: Pool, config: Config) -> Iterator[Field]:
+    own = flags(pool.field["kubelet"]["extraArgs"].value)
+    for flag in pool.kubelet_flags:
+        yield Field(flag, pool.field["kubelet"] if flag in own else config.for_all_kubelets, "extraArgs")
+
+
+def flag_setting(flag: Field, version: Version) -> tuple[str, Field] | None:
+    """The setting that a flag gives, as a file would hold it. None if the flag cannot be read."""
+    name, (_, equals, text) = flag_name(flag.text), flag.text.partition("=")
+    entry = version_data("kubelet-flags")["flags"].get(name)
+    if entry is None or not (equals or entry["type"] == "bool"):
+        return None
+    try:
+        value = read_flag_value(name, entry["type"], text) if equals else True
+    except ValueError:
+        return None
+    return setting_of(name, version), Field(value, flag, name)
+
+
+def check_flag(flag: Field, pool: Pool, config: Config) -> Iterator[Diagnostic]:
     name, (_, equals, text) = flag_name(flag.text), flag.text.partition("=")
     if name == "extended-resources":
         if pool.field["extendedResources"]:
@@ -65,6 +82,8 @@ def _check_flag(flag: Field, pool: Pool, config: Config) -> Iterator[Diagnostic]
         yield from _check_value(flag, entry["type"], text, pool, config)
     elif entry["type"] not in _NEED_NO_VALUE:
         yield flag.report(REQUIRED_FIELD, f"--{name} needs a value", f"write --{name}=VALUE")
+    else:
+        yield from _as_setting(flag, config.version)
 
 
 def _unknown(flag: Field, entry: dict[str, Any] | None, version: Version) -> Diagnostic:
@@ -95,18 +114,23 @@ def _check_value(flag: Field, go_type: str, text: str, pool: Pool, config: Confi
         if lost := [each for each in pool.taints if each not in value]:
             message = f"this replaces the taints of the pool {pool.name}, which loses {listed(lost)}"
             yield flag.report(OVERRIDING_FLAG, message, "move these to the pool's taints")
-    elif value:
-        yield from _as_setting(flag, value, config.version)
+    else:
+        yield from _as_setting(flag, config.version)
     yield from _overrides(flag, text, pool, config)
 
 
-def _as_setting(flag: Field, value: object, version: Version) -> Iterator[Diagnostic]:
+def _as_setting(flag: Field, version: Version) -> Iterator[Diagnostic]:
     """A flag is held to the rules of the configuration field that it stands for."""
-    name = flag_name(flag.text)
-    for path, check in value_checks(version).items():
-        if field_key(path) == flag_key(name):
-            for found in check(Field(value), Scope(version)):
-                yield flag.report(found.rule, f"--{name}: {found.message}", found.hint)
+    if not (given := flag_setting(flag, version)):
+        return
+    name, (path, field) = flag_name(flag.text), given
+    # The runtime's endpoint was not needed while the kubelet could talk to Docker.
+    is_needed = path in NEVER_EMPTY and (path != "containerRuntimeEndpoint" or version.since("1.24"))
+    if (is_needed and not field) or (path in NEVER_INSTANT and not seconds(field)):
+        hint = "leave the flag out for the default"
+        yield flag.report(INVALID_VALUE, f"--{name} cannot be {field.quoted}", hint)
+    for found in check_value(path, field, version):
+        yield flag.report(found.rule, f"--{name}: {found.message}", found.hint)
 
 
 def _labels(flag: Field, labels: dict[str, str], pool: Pool) -> Iterator[Diagnostic]:

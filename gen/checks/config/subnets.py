@@ -112,13 +112,19 @@ def _overlaps(config: Config, pods: Ranges, services: Ranges) -> Iterator[Diagno
                 )
 
 
-def _node_blocks(config: Config, network: Network, field: Field, primary: bool) -> Iterator[Diagnostic]:
-    """Each node, real or fake, takes one block of the pod subnet."""
+def node_mask(config: Config, network: Network, primary: bool) -> tuple[int, Field]:
+    """The prefix length of a node's block, and the setting for it."""
     networking = config.field["cluster"]["networking"]
     mask = networking[f"nodeCIDRMaskSizeIPv{network.version}"]
     if not mask and primary:
         mask = networking["nodeCIDRMaskSize"]
-    size, blamed = mask.number or _DEFAULT_NODE_MASKS[network.version], mask or field
+    return mask.number or _DEFAULT_NODE_MASKS[network.version], mask
+
+
+def _node_blocks(config: Config, network: Network, field: Field, primary: bool) -> Iterator[Diagnostic]:
+    """Each node, real or fake, takes one block of the pod subnet."""
+    size, mask = node_mask(config, network, primary)
+    blamed = mask or field
     bits, nodes = size - network.prefixlen, sum(pool.count for pool in config.pools)
     if bits < 0 or size > network.max_prefixlen:
         yield blamed.report(

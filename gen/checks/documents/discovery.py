@@ -17,6 +17,7 @@ from gen.values.origins import Embedded, origin_of
 
 GroupKind = tuple[str, str]
 COREFILE = ("", "Corefile")  # no YAML, so it is known by its key in a ConfigMap, and its field is the text
+DROP_INS = "/etc/kubernetes/kubelet.conf.d"
 
 
 class Found(NamedTuple):
@@ -27,6 +28,11 @@ class Found(NamedTuple):
     siblings: Sequence[Field] = ()  # all documents of its file, itself included
     pool: str = ""  # whose node file it is in
     is_assumed: bool = False  # the user named no version, and `kubernetes` is our newest
+
+    @property
+    def is_kubelet_drop_in(self) -> bool:
+        file = self.field
+        return isinstance(file, Document) and bool(self.pool) and file.subject.startswith(f"{DROP_INS}/")
 
     def release(self, program: str) -> Version | None:
         """The release that reads this: from the tag of an image named like `program`, or the usual label."""

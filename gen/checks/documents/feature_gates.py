@@ -23,6 +23,8 @@ STABLE_GATE = warning(
 
 _GROUPS = ("AllAlpha", "AllBeta")
 _LOCKS_KNOWN_SINCE = "1.32"
+# Of the gates that a setting needs. Other beta gates are on.
+_BETA_AND_OFF_UNTIL = {"NodeLogQuery": 35, "NodeSwap": 29, "TopologyManagerPolicyBetaOptions": 27}
 # Other deprecated gates are locked off.
 _DEPRECATED_AND_ON = ("AggregatedDiscoveryRemoveBetaType", "DisableNodeKubeProxyVersion")
 
@@ -42,10 +44,15 @@ def check_gates(gates: Field, version: Version) -> Iterator[Diagnostic]:
 
 
 def is_off(name: str, gates: Field, version: Version) -> bool:
-    """Whether a gate is surely closed. The default of a beta gate is not known, and counts as open."""
+    """Whether a gate is closed, by its own entry, its stage's entry or its default."""
     if gates[name].is_set:
         return not gates[name]
-    return _stage(name, version) == "alpha" and not gates["AllAlpha"]
+    stage = _stage(name, version)
+    if stage == "beta" and gates["AllBeta"].is_set:
+        return not gates["AllBeta"]
+    if stage == "beta":
+        return version.minor <= _BETA_AND_OFF_UNTIL.get(name, 0)
+    return stage == "alpha" and not gates["AllAlpha"]
 
 
 def _stages(name: str) -> list[tuple[str, int, int]]:

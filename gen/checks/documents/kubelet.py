@@ -1,27 +1,20 @@
-"""KubeletConfiguration, and the rules across its fields."""
+"""KubeletConfiguration, and the rules across a kubelet's settings, whether files or flags give them."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from gen.checks.documents.discovery import Found
-from gen.checks.documents.feature_gates import is_off
-from gen.checks.documents.kubelet_values import value_checks
-from gen.checks.vocabulary import (
-    Scope,
-    seconds,
-    setting,
-    settings,
-)
-from gen.diagnostics import Diagnostic
+from gen.checks.documents.kubelet_managers import check_policy_options, manager_clashes
+from gen.checks.documents.kubelet_settings import Clash, Settings, needs_gate
+from gen.checks.documents.kubelet_values import check_values
+from gen.checks.vocabulary import seconds
+from gen.diagnostics import Diagnostic, Rule
 from gen.diagnostics.rules import CONFLICTING_FIELDS, error, warning
 from gen.kube.durations import parse_duration
-from gen.kube.versions import Version
 from gen.schema.catalog import catalog_for
-from gen.values.field import Field
 
 MISSING_SETTING = error(
     "missing-kubelet-setting",
-    "A kubelet setting needs another that its file lacks. The kubelet exits, unless a flag gives it.",
+    "A kubelet setting needs another that nothing gives. The kubelet exits, unless a flag on the node does.",
 )
 RELIES_ON_OTHER_FILE = warning(
     "partial-kubelet-config",
@@ -30,111 +23,150 @@ RELIES_ON_OTHER_FILE = warning(
 )
 
 _GATES = {
-    "cpuCFSQuotaPeriod": "CustomCPUCFSQuotaPeriod",
     "crashLoopBackOff.maxContainerRestartPeriod": "KubeletCrashLoopBackOffMax",
     "enableSystemLogQuery": "NodeLogQuery",
-    "imageMaximumGCAge": "ImageMaximumGCAge",
     "imagePullCredentialsVerificationPolicy": "KubeletEnsureSecretPulledImages",
     "memorySwap.swapBehavior": "NodeSwap",
+    "preloadedImagesVerificationAllowlist": "KubeletEnsureSecretPulledImages",
     "seccompDefault": "SeccompDefault",
     "serverTLSBootstrap": "RotateKubeletServerCertificate",
-    "shutdownGracePeriod": "GracefulNodeShutdown",
     "shutdownGracePeriodByPodPriority": "GracefulNodeShutdownBasedOnPodPriority",
     "tracing": "KubeletTracing",
 }
-_DEFAULT_DURATIONS = {"cpuCFSQuotaPeriod": "100ms", "imageMaximumGCAge": "0s", "shutdownGracePeriod": "0s"}
+_GATED_DURATIONS = {"imageMaximumGCAge": "ImageMaximumGCAge", "shutdownGracePeriod": "GracefulNodeShutdown"}
 _CGROUPS = {"system-reserved": "systemReservedCgroup", "kube-reserved": "kubeReservedCgroup"}
-
-
-class _Clash(NamedTuple):
-    """A setting that cannot work with another, which may be absent."""
-
-    field: Field
-    other: Field
-    message: str
-    hint: str
+# The first is fatal without the second.
+_NEEDS = (
+    ("--exit-on-lock-contention", "--lock-file"),
+    ("--image-credential-provider-config", "--image-credential-provider-bin-dir"),
+)
 
 
 def check(found: Found) -> Iterator[Diagnostic]:
     config, version = found.field, found.kubernetes
     schema = catalog_for(version).schema("KubeletConfiguration")
     problems = found.header_and_schema("kubelet.config.k8s.io/v1beta1", schema)
-    if problems := problems or list(settings(value_checks(version))(config, Scope(version))):
+    if problems := problems or list(check_values(config, version)):
         yield from problems
-        return
-    # A ConfigMap holds a whole configuration. A file may be one of several in a --config-dir.
-    when_absent = RELIES_ON_OTHER_FILE if config.parent is None else MISSING_SETTING
-    clashes = [*_gated(config, version), *_images(config), *_cgroups(config), *_grace_periods(config)]
-    for field, other, message, hint in clashes:
-        if other.is_set:
-            yield field.report(CONFLICTING_FIELDS, message, hint, other.note(f"{other.key} is set here"))
-        else:
-            yield field.report(when_absent, message, hint)
+    elif not found.is_kubelet_drop_in:  # that is checked with its pool's other files and flags
+        # A ConfigMap holds a whole configuration. A file may be one of several in a --config-dir.
+        when_absent = RELIES_ON_OTHER_FILE if config.parent is None else MISSING_SETTING
+        yield from check_settings(Settings(version, config), when_absent)
 
 
-def _gated(config: Field, version: Version) -> Iterator[_Clash]:
-    gates = config["featureGates"]
-    for path, gate in _GATES.items():
-        field, default = setting(config, path), _DEFAULT_DURATIONS.get(path)
-        is_used = seconds(field) not in (0, parse_duration(default)) if default else bool(field)
-        # Before 1.20 the kubelet ignores a quota period that is behind its gate.
-        if is_used and version.since("1.20") and is_off(gate, gates, version):
-            message = f"this needs the feature gate {gate} in Kubernetes {version.series}"
-            yield _Clash(field, gates[gate], message, f"set featureGates: {{{gate}: true}}")
+def check_settings(settings: Settings, when_absent: Rule) -> Iterator[Diagnostic]:
+    """Each value has passed its own checks by now."""
+    yield from check_policy_options(settings)
+    for rule in (_gated, _images, _cgroups, _grace_periods, _logging, _serving, _needs, manager_clashes):
+        for field, other, message, hint in rule(settings):
+            if other.is_set:
+                yield field.report(CONFLICTING_FIELDS, message, hint, other.note(f"{other.key} is set here"))
+            else:
+                yield field.report(when_absent, message, hint)
 
 
-def _images(config: Field) -> Iterator[_Clash]:
-    low, high = config["imageGCLowThresholdPercent"], config["imageGCHighThresholdPercent"]
+def _gated(settings: Settings) -> Iterator[Clash]:
+    used = [(path, gate) for path, gate in _GATES.items() if settings[path]]
+    used += [(path, gate) for path, gate in _GATED_DURATIONS.items() if seconds(settings[path])]
+    period = settings["cpuCFSQuotaPeriod"]
+    # Before 1.20 the kubelet ignores a quota period that is behind its gate.
+    if period and seconds(period) != parse_duration("100ms") and settings.version.since("1.20"):
+        used.append(("cpuCFSQuotaPeriod", "CustomCPUCFSQuotaPeriod"))
+    for path, gate in used:
+        yield from needs_gate(settings, settings[path], gate)
+
+
+def _images(settings: Settings) -> Iterator[Clash]:
+    low, high = settings["imageGCLowThresholdPercent"], settings["imageGCHighThresholdPercent"]
     bottom, top = low.number if low.is_set else 80, high.number if high.is_set else 85
     if bottom >= top:
         message = f"the low threshold for image collection, {bottom}, is not under the high one, {top}"
         field, other = (low, high) if low.is_set else (high, low)
-        yield _Clash(field, other, message, f"set {low.key} below {high.key}")
-    oldest, youngest = config["imageMaximumGCAge"], config["imageMinimumGCAge"]
-    if 0 < seconds(oldest) <= (seconds(youngest) or 120):
-        yield _Clash(oldest, youngest, "this is not longer than imageMinimumGCAge", "lengthen it")
-    pulls, serial = config["maxParallelImagePulls"], config["serializeImagePulls"]
-    if pulls.number > 1 and serial:
-        yield _Clash(pulls, serial, "pulls cannot be both parallel and serial", f"set {serial.key}: false")
+        yield Clash(field, other, message, "set imageGCLowThresholdPercent below imageGCHighThresholdPercent")
+    oldest, youngest = settings["imageMaximumGCAge"], settings["imageMinimumGCAge"]
+    default = 0 if "imageMinimumGCAge" in settings.flags else 120
+    if 0 < seconds(oldest) <= (seconds(youngest) or default):
+        yield Clash(oldest, youngest, "this is not longer than imageMinimumGCAge", "lengthen it")
+    pulls, serial = settings["maxParallelImagePulls"], settings["serializeImagePulls"]
+    # The default follows the main file's number, and is settled before a drop-in is read.
+    if pulls.number > 1 and (serial if serial.is_set else settings.main["maxParallelImagePulls"].number < 2):
+        yield Clash(
+            pulls, serial, "pulls cannot be both parallel and serial", "set serializeImagePulls: false"
+        )
+    allowed, policy = (
+        settings["preloadedImagesVerificationAllowlist"],
+        settings["imagePullCredentialsVerificationPolicy"],
+    )
+    if allowed and policy.text != "NeverVerifyAllowlistedImages":
+        hint = "set imagePullCredentialsVerificationPolicy: NeverVerifyAllowlistedImages"
+        yield Clash(allowed, policy, "only one verification policy takes this list", hint)
 
 
-def _cgroups(config: Field) -> Iterator[_Clash]:
-    scopes, per_class = config["enforceNodeAllocatable"], config["cgroupsPerQOS"]
+def _cgroups(settings: Settings) -> Iterator[Clash]:
+    scopes, per_class = settings["enforceNodeAllocatable"], settings["cgroupsPerQOS"]
     if per_class.value is False and scopes.value not in ([], ["none"]):
         message = "without these cgroups nothing can be enforced"
-        yield _Clash(per_class, scopes, message, "set enforceNodeAllocatable: []")
-    for scope in scopes:
-        if (key := _CGROUPS.get(scope.text.removesuffix("-compressible"))) and not config[key]:
-            yield _Clash(scope, config[key], f"enforcing {scope.text} needs its cgroup", f"set {key}")
-    cpus = config["reservedSystemCPUs"]
+        yield Clash(per_class, scopes, message, "set enforceNodeAllocatable: []")
+    for scope in settings.items("enforceNodeAllocatable"):
+        if (key := _CGROUPS.get(scope.text.removesuffix("-compressible"))) and not settings[key]:
+            yield Clash(scope, settings[key], f"enforcing {scope.text} needs its cgroup", f"set {key}")
+    cpus = settings["reservedSystemCPUs"]
     for key in _CGROUPS.values():
-        if cpus and config[key]:
-            yield _Clash(cpus, config[key], f"this cannot be used with {key}", "keep one of the two")
-    policy, reserved = config["cpuManagerPolicy"], config["kubeReserved"]["cpu"]
-    if policy.text == "static" and not (cpus or reserved or config["systemReserved"]["cpu"]):
-        yield _Clash(
-            policy, reserved, "the static policy needs reserved CPU", "set kubeReserved: {cpu: 500m}"
-        )
-    if config["systemCgroups"] and not config["cgroupRoot"]:
-        yield _Clash(
-            config["systemCgroups"], config["cgroupRoot"], "this needs cgroupRoot", "set cgroupRoot: /"
-        )
+        if cpus and settings[key]:
+            yield Clash(cpus, settings[key], f"this cannot be used with {key}", "keep one of the two")
+    system, root = settings["systemCgroups"], settings["cgroupRoot"]
+    if system and not root:
+        yield Clash(system, root, "this needs cgroupRoot", "set cgroupRoot: /")
 
 
-def _grace_periods(config: Field) -> Iterator[_Clash]:
-    total, critical = config["shutdownGracePeriod"], config["shutdownGracePeriodCriticalPods"]
+def _grace_periods(settings: Settings) -> Iterator[Clash]:
+    total, critical = settings["shutdownGracePeriod"], settings["shutdownGracePeriodCriticalPods"]
     if seconds(critical) > seconds(total):
-        yield _Clash(
-            critical, total, f"this is a part of {total.key}, but is longer", f"lengthen {total.key}"
-        )
-    by_priority = config["shutdownGracePeriodByPodPriority"]
+        yield Clash(critical, total, f"this is a part of {total.key}, but is longer", f"lengthen {total.key}")
+    by_priority = settings["shutdownGracePeriodByPodPriority"]
     if by_priority and seconds(total):
-        yield _Clash(by_priority, total, f"this cannot be used with {total.key}", "keep one of the two")
-    for signal, threshold in config["evictionSoft"].items():
-        period = config["evictionSoftGracePeriod"][signal]
+        yield Clash(by_priority, total, f"this cannot be used with {total.key}", "keep one of the two")
+    for signal, threshold in settings.entries("evictionSoft").items():
+        period = settings.entry("evictionSoftGracePeriod", signal)
         if not period and threshold.text not in ("0%", "100%"):
             hint = f"set evictionSoftGracePeriod: {{{signal}: 1m}}"
-            yield _Clash(threshold, period, "a soft threshold needs a grace period", hint)
+            yield Clash(threshold, period, "a soft threshold needs a grace period", hint)
+
+
+def _logging(settings: Settings) -> Iterator[Clash]:
+    form, modules = settings["logging.format"], settings["logging.vmodule"]
+    if form.text == "json":
+        yield from needs_gate(settings, form, "LoggingBetaOptions")
+        if modules:
+            yield Clash(modules, form, "only the text format has levels by file", "keep one of the two")
+    for name in ("json", "text"):
+        split, size = (settings[f"logging.options.{name}.{key}"] for key in ("splitStream", "infoBufferSize"))
+        for option in (split, size):
+            if option and option.value != "0":
+                yield from needs_gate(settings, option, "LoggingAlphaOptions")
+    query, handler = settings["enableSystemLogQuery"], settings["enableSystemLogHandler"]
+    if query and handler.value is False:
+        yield Clash(query, handler, "this needs enableSystemLogHandler", "set enableSystemLogHandler: true")
+
+
+def _serving(settings: Settings) -> Iterator[Clash]:
+    burst, rate = settings["kubeAPIBurst"], settings["kubeAPIQPS"]
+    if "kubeAPIBurst" in settings.flags and not burst and rate.value != 0:
+        yield Clash(burst, rate, "a limited rate needs a burst of at least 1", "raise it")
+    if settings["enableServer"].value is False:
+        return
+    port, read_only = settings["port"], settings["readOnlyPort"]
+    if read_only.number == (port.number or 10250):
+        yield Clash(read_only, port, "the kubelet's main server has this port", "use another, or 0 for none")
+    for one, other in (("tlsCertFile", "tlsPrivateKeyFile"), ("tlsPrivateKeyFile", "tlsCertFile")):
+        if settings[one] and not settings[other]:
+            yield Clash(settings[one], settings[other], f"this needs {other}", "set both or neither")
+
+
+def _needs(settings: Settings) -> Iterator[Clash]:
+    for one, other in _NEEDS:
+        if settings[one] and not settings[other]:
+            yield Clash(settings[one], settings[other], f"this needs {other}", "set both or neither")
 
 
 CHECKS = {("kubelet.config.k8s.io", "KubeletConfiguration"): check}

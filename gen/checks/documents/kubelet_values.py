@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from gen.checks.documents.common_settings import common_checks
 from gen.checks.documents.feature_gates import check_gates
+from gen.checks.documents.kubelet_names import CIPHERS, parse_image_pattern, parse_sysctl
 from gen.checks.vocabulary import (
     Check,
     Scope,
@@ -14,10 +16,18 @@ from gen.checks.vocabulary import (
     entries,
     in_range,
     parsed,
+    setting,
+    unique,
     word,
 )
 from gen.diagnostics import Diagnostic
-from gen.diagnostics.rules import CONFLICTING_FIELDS, INVALID_VALUE, REQUIRED_FIELD
+from gen.diagnostics.rules import (
+    CONFLICTING_FIELDS,
+    DUPLICATE_ENTRY,
+    INVALID_VALUE,
+    OUT_OF_RANGE,
+    REQUIRED_FIELD,
+)
 from gen.kube.durations import parse_duration
 from gen.kube.names import label_key_problem, label_value_problem
 from gen.kube.networks import parse_ip
@@ -38,10 +48,56 @@ _NOT_NEGATIVE = (
 )
 _IP = parsed(parse_ip, "an IP address")
 
+# In a file, zero or empty stands for the default, but for these, which are pointers.
+_ZERO_COUNTS = (
+    "containerLogMaxFiles",
+    "containerLogMaxWorkers",
+    "maxParallelImagePulls",
+    "memoryThrottlingFactor",
+    "userNamespaces.idsPerPod",
+)
+# A flag is read after the defaults, so it can empty these, which the kubelet cannot do without.
+NEVER_EMPTY = (
+    "--root-dir",
+    "authorization.mode",
+    "containerLogMaxSize",
+    "containerRuntimeEndpoint",
+    "cpuManagerPolicy",
+    "hairpinMode",
+    "logging.format",
+    "memoryManagerPolicy",
+    "port",
+    "topologyManagerPolicy",
+    "topologyManagerScope",
+)
+NEVER_INSTANT = ("logging.flushFrequency", "syncFrequency")
 
+
+def check_values(file: Field, version: Version) -> Iterator[Diagnostic]:
+    for path in value_checks(version):
+        if path.partition(".")[0] in file.mapping:
+            yield from check_value(path, setting(file, path), version)
+
+
+def check_value(path: str, field: Field, version: Version) -> Iterator[Diagnostic]:
+    check = value_checks(version).get(path)
+    if check and (field or (field.is_set and path in _ZERO_COUNTS)):
+        yield from check(field, Scope(version))
+
+
+@cache
 def value_checks(version: Version) -> dict[str, Check]:
     return {**common_checks(version), **_choices(version), **_ranges(version), **_resources(version)} | {
         "address": _IP,
+        "allowedUnsafeSysctls": each(parsed(lambda text: parse_sysctl(text, version), "a pod's sysctl")),
+        "containerRuntimeEndpoint": parsed(_parse_socket, "a runtime's socket"),
+        "imageServiceEndpoint": parsed(_parse_socket, "a runtime's socket"),
+        "logging.vmodule": each(_module_level()),
+        "preloadedImagesVerificationAllowlist": each(parsed(parse_image_pattern, "a pattern of images")),
+        "runOnce": _run_once(),
+        "systemCgroups": parsed(_parse_system_cgroup, "a cgroup for the system"),
+        "tlsCipherSuites": each(choice(CIPHERS, "a cipher suite by its IANA name", even_empty=True)),
+        "tracing.endpoint": parsed(_parse_collector, "a collector's address"),
         "clusterDNS": each(_IP),
         "featureGates": lambda gates, scope: check_gates(gates, scope.version),
         "podLogsDir": parsed(_parse_log_folder, "a folder for logs"),
@@ -83,11 +139,15 @@ def _ranges(version: Version) -> dict[str, Check]:
         "shutdownGracePeriodCriticalPods": duration_in_range("1s"),
         "containerLogMaxFiles": in_range(2),
         "containerLogMaxWorkers": in_range(1),
-        "containerLogMonitorInterval": duration_in_range("3s"),
-        "cpuCFSQuotaPeriod": duration_in_range("1ms" if version.since("1.26") else "1us", "1s"),
-        "crashLoopBackOff.maxContainerRestartPeriod": duration_in_range("1s", "5m"),
+        "containerLogMonitorInterval": _never_zero("3s"),
+        "cpuCFSQuotaPeriod": _never_zero("1ms" if version.since("1.26") else "1us", "1s"),
+        "crashLoopBackOff.maxContainerRestartPeriod": _never_zero("1s", "5m"),
         "maxParallelImagePulls": in_range(1),
-        "memoryThrottlingFactor": in_range(0, 1),
+        **dict.fromkeys(("iptablesDropBit", "iptablesMasqueradeBit"), in_range(0, 31)),
+        **dict.fromkeys(NEVER_INSTANT, _not_negative_time()),
+        "logging.verbosity": in_range(0, 2**31 - 1),
+        "memoryThrottlingFactor": _throttling_factor(),
+        "userNamespaces.idsPerPod": _ids_per_pod(),
         "nodeStatusMaxImages": in_range(-1),
         "tracing.samplingRatePerMillion": in_range(0, 1_000_000),
     }
@@ -107,9 +167,13 @@ def _resources(version: Version) -> dict[str, Check]:
         "enforceNodeAllocatable": _enforcement,
         "evictionHard": thresholds,
         "evictionSoft": thresholds,
-        "evictionMinimumReclaim": entries(signal, parsed(_parse_share_or_amount, "an amount")),
+        "evictionMinimumReclaim": entries(signal, parsed(_parse_reclaim, "an amount")),
         "evictionSoftGracePeriod": entries(signal, parsed(_parse_grace_period, "a grace period")),
         "kubeReserved": reserved,
+        "qosReserved": entries(
+            choice(("memory",), "a resource to reserve", even_empty=True), parsed(_parse_percent, "a share")
+        ),
+        "reservedMemory": _reserved_memory(),
         "systemReserved": reserved,
         "reservedSystemCPUs": parsed(_parse_cpus, "a set of CPUs"),
     }
@@ -126,6 +190,33 @@ def _parse_threshold(text: str) -> None:
     _parse_share_or_amount(text)
     if not text.endswith("%") and not parse_quantity(text):
         raise ValueError("write 0% to turn a signal off")
+
+
+def _parse_reclaim(text: str) -> None:
+    _parse_share_or_amount(text)
+    if text.endswith("%") and not float(text[:-1]):
+        raise ValueError("write 0 without the percent sign, or leave the signal out")
+
+
+def _parse_percent(text: str) -> None:
+    if not re.fullmatch(r"\+?0*(100|[0-9]{1,2})%+", text):
+        raise ValueError("write a whole percentage from 0% to 100%")
+
+
+def _parse_socket(text: str) -> None:
+    scheme = re.match(r"([A-Za-z][A-Za-z0-9+.-]*):", text)
+    if scheme and scheme[1].lower() not in ("unix", "npipe"):
+        raise ValueError("write it like unix:///run/containerd/containerd.sock")
+
+
+def _parse_collector(text: str) -> None:
+    if "://" in text and text.partition("://")[0].lower() not in ("dns", "unix", "unix-abstract"):
+        raise ValueError("write a host and a port, like localhost:4317")
+
+
+def _parse_system_cgroup(text: str) -> None:
+    if text == "/":
+        raise ValueError("it cannot be the root: write it like /system.slice")
 
 
 def _parse_grace_period(text: str) -> None:
@@ -152,6 +243,65 @@ def _enforcement(targets: Field, scope: Scope) -> Iterator[Diagnostic]:
         yield from choice(target, ("pods", *reserved, "none"), "something to enforce", even_empty=True)
     if "none" in targets.value and len(targets) > 1:
         yield targets.report(CONFLICTING_FIELDS, '"none" must stand alone', "keep it or the others")
+    for name in reserved[2:]:
+        if name in targets.value and (whole := name.removesuffix("-compressible")) in targets.value:
+            yield targets.report(
+                CONFLICTING_FIELDS, f"{name} cannot be used with {whole}", "keep one of them"
+            )
+    if scope.since(31):
+        yield from unique(targets, "target")
+
+
+@word
+def _never_zero(length: Field, low: str, high: str = "") -> Iterator[Diagnostic]:
+    if parse_duration(length.text):
+        yield from duration_in_range(length, low, high)
+    else:
+        yield length.report(OUT_OF_RANGE, f"it must be at least {low}, not {length.quoted}")
+
+
+@word
+def _not_negative_time(length: Field) -> Iterator[Diagnostic]:
+    return duration_in_range(length) if length.text else in_range(length, 0)
+
+
+@word
+def _throttling_factor(factor: Field) -> Iterator[Diagnostic]:
+    if not 0 < factor.value <= 1:
+        yield factor.report(OUT_OF_RANGE, f"it must be above 0 and at most 1, not {factor.quoted}")
+
+
+@word
+def _ids_per_pod(count: Field) -> Iterator[Diagnostic]:
+    if count.number % 2**16 or not 0 < count.number < 2**32:
+        yield count.report(OUT_OF_RANGE, f"it must be a multiple of 65536 under 2^32, not {count.quoted}")
+
+
+@word
+def _run_once(field: Field) -> Iterator[Diagnostic]:
+    yield field.report(INVALID_VALUE, "with this the kubelet exits, and serves no cluster", "remove it")
+
+
+@word
+def _module_level(item: Field) -> Iterator[Diagnostic]:
+    pattern = item["filePattern"]
+    if not pattern or {"=", ","} & {*pattern.text}:
+        yield pattern.report(INVALID_VALUE, 'a file pattern must not be empty, nor hold "=" or ","')
+    yield from in_range(item["verbosity"], 0, 2**31 - 1)
+
+
+@word
+def _reserved_memory(nodes: Field) -> Iterator[Diagnostic]:
+    limits = [(node["numaNode"].number, *each) for node in nodes for each in node["limits"].items()]
+    seen = set()
+    for node, name, limit in limits:
+        if name != "memory" and not name.startswith("hugepages-"):
+            yield limit.as_key.report(INVALID_VALUE, "only memory and hugepages-SIZE can be reserved here")
+        elif not parse_quantity(limit.value or 0):
+            yield limit.report(OUT_OF_RANGE, "a reservation cannot be zero", "leave it out")
+        elif (node, name) in seen:
+            yield limit.report(DUPLICATE_ENTRY, f"{name} is reserved twice on the NUMA node {node}")
+        seen.add((node, name))
 
 
 @word

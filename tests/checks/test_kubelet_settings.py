@@ -1,0 +1,142 @@
+"""A kubelet's base file, drop-in and flags, checked as the settings that they add up to."""
+
+import pytest
+
+WHOLE = """
+cluster:
+  networking: {podSubnet: 10.244.0.0/16}
+nodePools:
+  main: {role: control-plane}
+  w:
+    kubelet: {%s}
+addons: {kubeadm: {%s}, kube-proxy: {}, coredns: {}, flannel: {}}
+"""
+STATIC_CPU = "cpuManagerPolicy: static, reservedSystemCPUs: '0'"
+STATIC_MEMORY = "memoryManagerPolicy: Static, kubeReserved: {memory: 500Mi}, systemReserved: {memory: 500Mi}"
+RESERVED = "reservedMemory: [{numaNode: 0, limits: {memory: %s}}]"
+DISKS = "nodefs.available<5%,nodefs.inodesFree<5%,imagefs.available<5%"
+
+
+def alone(gm, kubelet, minor=34):
+    return gm.findings(f"nodePools: {{w: {{kubelet: {{{kubelet}}}}}}}", version=f"v1.{minor}.3")
+
+
+def with_kubeadm(gm, kubelet, kubeadm=""):
+    return gm.findings(WHOLE % (kubelet, kubeadm))
+
+
+def rules(found):
+    return [each["rule"] for each in found]
+
+
+@pytest.mark.parametrize(
+    "kubelet",
+    [
+        "config: {enableSystemLogQuery: true}",
+        "config: {memoryManagerPolicy: Static}",
+        f"config: {{{STATIC_MEMORY}, {RESERVED % '1000Mi'}}}",
+        "config: {cpuManagerPolicyOptions: {full-pcpus-only: 'true'}}",
+        f"config: {{{STATIC_CPU}, cpuManagerPolicyOptions: {{align-by-socket: 'true'}}}}",
+        "config: {logging: {options: {json: {splitStream: true}}}}",
+        "config: {tlsCertFile: /a.crt}",
+        "config: {readOnlyPort: 10250}",
+        "extraArgs: {cpu-manager-policy: static}",
+        "extraArgs: {eviction-soft: memory.available<500Mi}",
+        "extraArgs: {image-gc-high-threshold: 70}",
+        "extraArgs: {cgroups-per-qos: false}",
+        "extraArgs: {kube-api-burst: 0}",
+        "extraArgs: [--exit-on-lock-contention]",
+        "config: {cpuManagerPolicy: static, kubeReserved: {cpu: 1}}, extraArgs: {kube-reserved: memory=1Gi}",
+    ],
+)
+def test_what_the_base_file_could_mend_is_an_error_only_if_we_write_that_file(gm, kubelet):
+    assert rules(alone(gm, kubelet)) == ["partial-kubelet-config"]
+    assert [(each["rule"], each["typed"].rstrip("}") in kubelet) for each in with_kubeadm(gm, kubelet)] == [
+        ("missing-kubelet-setting", True)
+    ]
+
+
+@pytest.mark.parametrize(
+    "kubelet",
+    [
+        "config: {cpuManagerPolicy: static}, extraArgs: {reserved-cpus: '0'}",
+        "config: {enableSystemLogQuery: true}, extraArgs: {feature-gates: NodeLogQuery=true}",
+        "config: {enableSystemLogQuery: true, featureGates: {AllBeta: true}}, "
+        "extraArgs: {feature-gates: MemoryQoS=true}",
+        "config: {imageGCHighThresholdPercent: 60, imageGCLowThresholdPercent: 70}, "
+        "extraArgs: {image-gc-low-threshold: 0}",
+        "extraArgs: [--cpu-manager-policy=static, --kube-reserved=cpu=1, --kube-reserved=memory=1Gi]",
+        f"config: {{{STATIC_MEMORY}, {RESERVED % '1100Mi'}}}",
+        f"config: {{{STATIC_MEMORY}, {RESERVED % '1100Mi'}, evictionHard: {{nodefs.available: 5%}}}}",
+        f"config: {{{STATIC_MEMORY}, {RESERVED % '2Gi'}, evictionHard: {{memory.available: 5%}}}}",
+        f"config: {{{STATIC_MEMORY}}}, extraArgs: {{reserved-memory: '0:memory=600Mi;1:memory=500Mi'}}",
+        f"config: {{{STATIC_CPU}, cpuManagerPolicyOptions: {{strict-cpu-reservation: 'true'}}}}",
+        "config: {maxParallelImagePulls: 5, maxPods: 254}",
+        "config: {allowedUnsafeSysctls: [net.*, kernel.msg*, net/core/somaxconn, kernel.shmmax]}",
+        "config: {tlsCipherSuites: [TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256, TLS_AES_256_GCM_SHA384]}",
+        f"extraArgs: {{eviction-hard: 'memory.available<1Gi,{DISKS}', vmodule: 'kubelet*=4'}}",
+    ],
+)
+def test_settings_that_work_together_pass(gm, kubelet):
+    assert alone(gm, kubelet) + with_kubeadm(gm, kubelet) == []
+
+
+@pytest.mark.parametrize(
+    ("kubelet", "rule"),
+    [
+        ("config: {tlsCipherSuites: [ECDHE-RSA-AES128-GCM-SHA256]}", "invalid-value"),
+        ("config: {allowedUnsafeSysctls: [vm.max_map_count]}", "invalid-value"),
+        ("config: {allowedUnsafeSysctls: ['*']}", "invalid-value"),
+        ("config: {containerLogMaxFiles: 0}", "out-of-range"),
+        ("config: {containerLogMonitorInterval: 0s}", "out-of-range"),
+        ("config: {memoryThrottlingFactor: 0}", "out-of-range"),
+        ("config: {iptablesDropBit: 32}", "out-of-range"),
+        ("config: {syncFrequency: -1s}", "out-of-range"),
+        ("config: {userNamespaces: {idsPerPod: 1000}}", "out-of-range"),
+        ("config: {qosReserved: {cpu: 50%}}", "invalid-value"),
+        ("config: {evictionMinimumReclaim: {memory.available: 0%}}", "invalid-value"),
+        ("config: {containerRuntimeEndpoint: 'tcp://localhost:1'}", "invalid-value"),
+        ("config: {tracing: {endpoint: 'http://localhost:4317'}}", "invalid-value"),
+        ("config: {preloadedImagesVerificationAllowlist: ['a.io/b:1']}", "invalid-value"),
+        ("config: {enforceNodeAllocatable: [pods, pods]}", "duplicate-entry"),
+        ("config: {memoryManagerPolicy: BestEffort}", "invalid-value"),
+        ("config: {runOnce: true}", "invalid-value"),
+        (f"config: {{{RESERVED % '0'}}}", "out-of-range"),
+        (f"config: {{{STATIC_CPU}, cpuManagerPolicyOptions: {{full-cpus-only: 'true'}}}}", "invalid-value"),
+        (f"config: {{{STATIC_CPU}, cpuManagerPolicyOptions: {{full-pcpus-only: 'yes'}}}}", "invalid-value"),
+        ("config: {maxParallelImagePulls: 5, serializeImagePulls: true}", "conflicting-fields"),
+        ("config: {maxParallelImagePulls: 5}, extraArgs: [--serialize-image-pulls]", "conflicting-fields"),
+        ("config: {logging: {format: json}}, extraArgs: {vmodule: a=1}", "conflicting-fields"),
+        ("extraArgs: {sync-frequency: 0s}", "invalid-value"),
+        ("extraArgs: {port: 0}", "invalid-value"),
+        ("extraArgs: [--hairpin-mode=]", "invalid-value"),
+        ("extraArgs: {node-ip: '10.0.0.1,10.0.0.2'}", "invalid-value"),
+        ("extraArgs: {reserved-memory: memory=1Gi}", "invalid-value"),
+        ("extraArgs: {eviction-hard: memory.available<500Mi}", "dropped-eviction-thresholds"),
+    ],
+)
+def test_a_setting_breaks_only_its_rule_whatever_the_base_file_holds(gm, kubelet, rule):
+    assert rules(alone(gm, kubelet)) == [rule]
+
+
+def test_flags_are_checked_together_where_there_are_no_drop_ins(gm):
+    found = alone(gm, "extraArgs: {image-gc-high-threshold: 60, image-gc-low-threshold: 70}", 25)
+
+    assert rules(found) == ["conflicting-fields"]
+
+
+def test_a_flag_that_kubeadm_passes_counts_and_is_checked(gm):
+    join = "joinConfiguration: {nodeRegistration: {kubeletExtraArgs: {%s}}}"
+
+    assert with_kubeadm(gm, "config: {cpuManagerPolicy: static}", join % "reserved-cpus: '0'") == []
+    assert rules(with_kubeadm(gm, "", join % "max-pod: '9'")) == ["unknown-kubelet-flag"]
+
+
+def test_the_memory_to_reserve_is_worked_out(gm):
+    [found] = alone(gm, f"config: {{{STATIC_MEMORY}, {RESERVED % '1000Mi'}}}")
+
+    assert found["message"].endswith("1100Mi")
+
+
+def test_more_pods_than_addresses_is_a_warning(gm):
+    assert rules(with_kubeadm(gm, "config: {maxPods: 255}")) == ["max-pods-over-block"]
