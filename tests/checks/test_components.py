@@ -31,7 +31,8 @@ LATER_KUBELET_CASES = [
     Case("registerWithTaints: [{key: a}]", "required-field"),
     Case("featureGates: {NodeSwap: true}", "unknown-feature-gate", 20),
     Case("featureGates: {NodeSwap: true}", None, 40),
-    Case("featureGates: {CSIMigration: false}", "stable-feature-gate", 25),
+    Case("featureGates: {CSIMigration: false}", "locked-feature-gate", 25),
+    Case("featureGates: {NodeLease: false}", "stable-feature-gate", 19),
 ]
 LATER_KUBE_PROXY_CASES = [
     Case("mode: ipvs", "deprecated-proxy-mode", 35),

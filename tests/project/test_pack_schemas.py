@@ -13,9 +13,9 @@ from tools.pack_schemas.components import pack_components
 from tools.pack_schemas.definitions import pack_definitions
 from tools.pack_schemas.dialect import convert
 from tools.pack_schemas.enums import allowed_values
+from tools.pack_schemas.flags import pack_flags, parse_help
 from tools.pack_schemas.inputs import Corrections, Observation, PackError
 from tools.pack_schemas.kinds import pack_kinds
-from tools.pack_schemas.kubelet_flags import pack_flags, parse_help
 from tools.pack_schemas.layout import dumps
 from tools.pack_schemas.ranges import Schema, Span, at_minor
 from tools.pack_schemas.upstream import Definitions, definitions_by_minor
@@ -32,7 +32,7 @@ def packed(name: str) -> Any:
 def server(
     namespaced: dict[str, bool] | None = None, enums: dict[str, list[str]] | None = None
 ) -> Observation:
-    return {"namespaced": namespaced or {}, "enums": enums or {}, "kubeletFlags": {}}
+    return {"namespaced": namespaced or {}, "enums": enums or {}}
 
 
 def widget(version: str) -> Definitions:
@@ -166,7 +166,7 @@ def test_kubelet_help_gives_each_flag_its_type() -> None:
 
 def test_a_flag_is_known_up_to_the_kubelets_that_lack_it() -> None:
     seen = {17: {"old": "bool"}, 21: {"brief": "int"}, 25: {}}
-    assert pack_flags(seen, 16, {})["flags"] == {
+    assert pack_flags(seen, Span(16, 25), {}, {})["flags"] == {
         "brief": {"type": "int", "x-since": "1.18", "x-until": "1.24"},
         "old": {"type": "bool", "x-until": "1.20"},
     }

@@ -5,11 +5,12 @@ from pathlib import Path
 
 import click
 
-from tools.pack_schemas.inputs import SERVERS, PackError
+from tools.pack_schemas.inputs import PROGRAMS, SERVERS, PackError
 from tools.pack_schemas.layout import dumps
 from tools.pack_schemas.observe import observe
 from tools.pack_schemas.pack import pack
 from tools.pack_schemas.probe import probe
+from tools.pack_schemas.programs import record
 from tools.pack_schemas.ranges import version
 from tools.testbed.programs import Unavailable
 
@@ -24,7 +25,15 @@ ROOT = Path(__file__).parents[2]
     type=int,
     multiple=True,
     metavar="MINOR",
-    help="First record what the real binaries of this minor, such as 34, report. Repeats.",
+    help="First record what the real API server of this minor, such as 34, reports. Repeats.",
+)
+@click.option(
+    "--record",
+    "to_record",
+    type=int,
+    multiple=True,
+    metavar="MINOR",
+    help="First record the flags and gates of this minor's kubelet and kube-proxy. Repeats.",
 )
 @click.option(
     "--probe",
@@ -34,11 +43,15 @@ ROOT = Path(__file__).parents[2]
     metavar="MINOR",
     help="Then exit 1 if this minor's server accepts what our required fields or enums refuse. Repeats.",
 )
-def main(check: bool, to_observe: tuple[int, ...], to_probe: tuple[int, ...]) -> None:
+def main(
+    check: bool, to_observe: tuple[int, ...], to_record: tuple[int, ...], to_probe: tuple[int, ...]
+) -> None:
     """Rebuild schemas/ from upstream's definitions and the files in tools/pack_schemas/data/."""
     try:
         for minor in to_observe:
             (SERVERS / f"{version(minor)}.json").write_text(dumps(observe(minor)), encoding="utf-8")
+        for minor in sorted(to_record):
+            (PROGRAMS / f"{version(minor)}.json").write_text(dumps(record(minor)), encoding="utf-8")
         files = pack(cache=ROOT / ".testbed" / "downloads")
         outcomes = [_write(name, text, check) for name, text in files.items()]
         outcomes += [_probe(files["kubernetes.json"], minor) for minor in to_probe]

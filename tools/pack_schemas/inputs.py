@@ -8,6 +8,7 @@ from typing import Any, TypedDict
 
 DATA = Path(__file__).parent / "data"
 SERVERS = DATA / "servers"
+PROGRAMS = DATA / "programs"
 
 
 class PackError(Exception):
@@ -32,15 +33,24 @@ class Corrections(TypedDict):
     notRequired: list[str]
     enumEnforcedSince: dict[str, int]
     enumGainedValues: dict[str, dict[str, int]]
-    kubeletFlagTypes: dict[str, str]
+    flagTypes: dict[str, str]
+    gatesOfLaterPatches: list[str]
 
 
 class Observation(TypedDict):
-    """What the binaries of one minor reported."""
+    """What the API server of one minor reported."""
 
     namespaced: dict[str, bool]
     enums: dict[str, list[str]]
+
+
+class Programs(TypedDict):
+    """What the kubelet and kube-proxy of one minor reported."""
+
     kubeletFlags: dict[str, str]
+    kubeProxyFlags: dict[str, str]
+    gates: dict[str, str]  # alpha, beta or locked, then on or off; or hidden, if unlisted and not locked
+    notInKubeProxy: list[str]
 
 
 def read(name: str) -> Any:
@@ -48,7 +58,15 @@ def read(name: str) -> Any:
 
 
 def observations() -> dict[int, Observation]:
-    found = {int(path.stem.split(".")[1]): read(f"servers/{path.name}") for path in SERVERS.glob("1.*.json")}
+    return _by_minor(SERVERS)
+
+
+def programs() -> dict[int, Programs]:
+    return _by_minor(PROGRAMS)
+
+
+def _by_minor(folder: Path) -> dict[int, Any]:
+    found = {int(path.stem[2:]): read(f"{folder.name}/{path.name}") for path in folder.glob("1.*.json")}
     return dict(sorted(found.items()))
 
 

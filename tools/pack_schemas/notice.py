@@ -19,8 +19,10 @@ kubernetes.json
   Enums come from, and scopes and served versions are checked against, conda-forge's builds of
   kube-apiserver {servers}.
 
-kubelet-flags.json
-  `kubelet --help` of the same builds. Flags that the help text hides are not listed.
+kubelet-flags.json, kube-proxy-flags.json
+  What conda-forge's builds of both programs list and accept, in
+  {programs}.
+  Other minors follow upstream's release notes.
 
 components.json
   Field names and types from the config types of github.com/kubernetes/kubelet, kube-proxy,
@@ -29,7 +31,8 @@ components.json
 feature-gates.json
   Up to 1.31, the table that kubernetes-sigs/kwok generates from upstream; later, upstream's
   kube_features.go as vendored in kubernetes-csi/external-provisioner (both Apache-2.0).
-  Corrected against conda-forge's binaries.
+  1.37 is from a public copy of that file and upstream's generated reference for kube-proxy.
+  The builds above replace all this for their own minors.
 
 time-zones.json
   The names of zones and links in the IANA time zone database (public domain), of the release that
@@ -37,12 +40,15 @@ time-zones.json
 """
 
 
-def notice(sources: list[Source], servers: Iterable[int], components_caveat: str) -> str:
+def notice(
+    sources: list[Source], servers: Iterable[int], programs: Iterable[int], components_caveat: str
+) -> str:
     return _TEXT.format(
         sources="\n".join(
             f"    {version(s['first'])} to {version(s['last'])}: {s['file']}\n      sha256 {s['sha256']}"
             for s in sources
         ),
         servers=", ".join(map(version, servers)),
+        programs=", ".join(map(version, programs)),
         components="\n  " + components_caveat.replace(". ", ".\n  "),
     ).replace(" \n", "\n")

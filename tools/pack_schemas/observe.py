@@ -1,15 +1,8 @@
-"""Asks the real API server and kubelet of one minor for what upstream's definitions leave out."""
-
-import subprocess
-from pathlib import Path
+"""Asks the real API server of one minor for what upstream's definitions leave out."""
 
 from tools.pack_schemas.inputs import Observation
-from tools.pack_schemas.kubelet_flags import parse_help
 from tools.pack_schemas.upstream import Definitions, short_name
 from tools.testbed.control_plane import ControlPlane
-
-# A kubelet manages the machine that it runs on, so even its help is read from a distance.
-_UNSHARE = ["unshare", "--map-root-user", "--mount", "--net", "--ipc", "--uts", "--pid", "--fork"]
 
 
 def observe(minor: int) -> Observation:
@@ -17,7 +10,6 @@ def observe(minor: int) -> Observation:
         return {
             "namespaced": _creatable_kinds(server),
             "enums": _enums(server.request("GET", "/openapi/v2").json()["definitions"]),
-            "kubeletFlags": _kubelet_flags(server.bin / "kubelet"),
         }
 
 
@@ -40,8 +32,3 @@ def _enums(definitions: Definitions) -> dict[str, list[str]]:
         for field, shape in sorted(schema.get("properties", {}).items())
         if (values := shape.get("items", shape).get("enum"))
     }
-
-
-def _kubelet_flags(kubelet: Path) -> dict[str, str]:
-    result = subprocess.run([*_UNSHARE, kubelet, "--help"], stdout=subprocess.PIPE, text=True, check=True)
-    return parse_help(result.stdout)

@@ -5,17 +5,13 @@ from pathlib import Path
 from tools.pack_schemas import inputs
 from tools.pack_schemas.components import pack_components
 from tools.pack_schemas.definitions import pack_definitions
+from tools.pack_schemas.flags import pack_flags
+from tools.pack_schemas.gates import pack_gates
 from tools.pack_schemas.kinds import pack_kinds
-from tools.pack_schemas.kubelet_flags import pack_flags
 from tools.pack_schemas.layout import dumps
 from tools.pack_schemas.notice import notice
-from tools.pack_schemas.ranges import Schema, Span, version
+from tools.pack_schemas.ranges import Span, version
 from tools.pack_schemas.upstream import definitions_by_minor
-
-_ABOUT_GATES = (
-    "Each gate's [stage, first minor, last minor], inclusive; 16 means 1.16 or earlier. Locked stages are "
-    "known from 1.32. Patch releases add gates, so an unlisted one may exist. No AllAlpha or AllBeta."
-)
 
 
 def pack(cache: Path) -> dict[str, str]:
@@ -36,16 +32,23 @@ def pack(cache: Path) -> dict[str, str]:
     }
     # The field tables can lag behind the API definitions; their newest minor then stands for later ones.
     described = max(int(minor.split(".")[1]) for minor in components["_about"]["tags"])
-    flags = {minor: facts["kubeletFlags"] for minor, facts in observed.items()}
     return {
         "kubernetes.json": dumps(kubernetes),
         "components.json": dumps(pack_components(components["kinds"], Span(span.oldest, described))),
-        "feature-gates.json": dumps(_gates(inputs.read("feature-gates.json")["gates"])),
-        "kubelet-flags.json": dumps(pack_flags(flags, span.oldest, corrections["kubeletFlagTypes"])),
-        "NOTICE": notice(sources, observed, components["_about"]["caveat"]),
+        **pack_programs(span),
+        "NOTICE": notice(sources, observed, inputs.programs(), components["_about"]["caveat"]),
     }
 
 
-def _gates(gates: dict[str, list[tuple[str, int, int]]]) -> Schema:
-    newest = max(last for stages in gates.values() for _, _, last in stages)
-    return {"about": _ABOUT_GATES, "newest": version(newest), "gates": dict(sorted(gates.items()))}
+def pack_programs(span: Span) -> dict[str, str]:
+    """The files on the kubelet and kube-proxy, which need no download."""
+    corrections: inputs.Corrections = inputs.read("corrections.json")
+    recorded, changes, types = inputs.programs(), inputs.read("flag-changes.json"), corrections["flagTypes"]
+    kubelet = {minor: facts["kubeletFlags"] for minor, facts in recorded.items()}
+    proxy = {minor: facts["kubeProxyFlags"] for minor, facts in recorded.items()}
+    gates = pack_gates(inputs.read("feature-gates.json"), recorded, corrections["gatesOfLaterPatches"])
+    return {
+        "feature-gates.json": dumps(gates),
+        "kubelet-flags.json": dumps(pack_flags(kubelet, span, types, changes["kubelet"])),
+        "kube-proxy-flags.json": dumps(pack_flags(proxy, span, types, changes["kube-proxy"])),
+    }
