@@ -12,6 +12,7 @@ from gen.diagnostics import choices_hint, listed, nearest, quote
 from gen.schema import Node, Schema
 from gen.schema.catalog import catalog_for
 from gen.schema.graph import types_of
+from gen.schema.spellings import in_any_spelling
 
 _TYPE_NAMES = {"object": "map", "array": "list"}
 ANY_NAME = "<name>"
@@ -22,6 +23,11 @@ REFERENCES = {
     "$file": "Stands for a secret in a file, which is read when it is needed: {$file: secrets/token}.",
 }
 _OF_A_PLAIN_MAPPING = {"type", "description", "title", "default", "properties", "additionalProperties"}
+# Our formats mean nothing to editors, or something else. The others judge a whole, and a layer is a part.
+_NOT_FOR_A_LAYER = {
+    *("format", "required", "minProperties", "dependentRequired", "dependentSchemas"),
+    *("if", "then", "else", "contains", "oneOf"),  # the last comes back as anyOf
+}
 _REFERENCE = "genmanifests.Reference"  # among the editor's definitions
 
 
@@ -152,24 +158,21 @@ def _or_reference(node: Any) -> Any:
 def _for_layer(node: Any) -> Any:
     if not isinstance(node, dict):
         return node
-    # Our formats mean nothing to editors, or something else.
-    result = {
-        key: value for key, value in node.items() if key not in ("required", "format") and key[:2] != "x-"
-    }
-    for keyword in ("properties", "$defs"):
-        if keyword in node:
-            result[keyword] = {name: _for_layer(each) for name, each in node[keyword].items()}
-    for keyword in ("items", "additionalProperties", "propertyNames"):
-        if keyword in node:
-            result[keyword] = _for_layer(node[keyword])
-    if "properties" in node:
-        result["properties"] = {name: _or_reference(each) for name, each in result["properties"].items()}
+    result = {key: value for key, value in node.items() if key not in _NOT_FOR_A_LAYER and key[:2] != "x-"}
+    if node.get("not"):  # an empty one forbids the key
+        del result["not"]
+    for keyword in node.keys() & {"properties", "patternProperties"}:
+        result[keyword] = {name: _or_reference(_for_layer(each)) for name, each in node[keyword].items()}
+    if "$defs" in node:
+        result["$defs"] = {name: _for_layer(each) for name, each in node["$defs"].items()}
     for keyword in node.keys() & {"items", "additionalProperties"}:
-        result[keyword] = _or_reference(result[keyword])
-    if "anyOf" in node:
-        result["anyOf"] = [_for_layer(branch) for branch in node["anyOf"]]
-    if "type" in node:
-        result["type"] = list(dict.fromkeys([*types_of(node), "null"]))
-    if "enum" in node and None not in node["enum"]:
-        result["enum"] = [*node["enum"], None]
-    return result
+        result[keyword] = _or_reference(_for_layer(node[keyword]))
+    if "propertyNames" in node:
+        result["propertyNames"] = _for_layer(node["propertyNames"])
+    if "prefixItems" in node:
+        result["prefixItems"] = [_or_reference(_for_layer(each)) for each in node["prefixItems"]]
+    if "allOf" in node:
+        result["allOf"] = [_for_layer(branch) for branch in node["allOf"]]
+    if branches := node.get("anyOf") or node.get("oneOf"):  # widened, more than one may fit
+        result["anyOf"] = [_for_layer(branch) for branch in branches]
+    return in_any_spelling(result)
