@@ -102,7 +102,9 @@ def load_config(
     declarations = Declarations([*library.find().values(), *known.values()])
     problems += _rival_kubelet_addons(addons, declarations)
     if problems or (problems := _too_many_nodes(root)):
-        raise InputError(problems)
+        from gen.config.misplaced_keys import with_places
+
+        raise InputError(with_places(problems, root, known, catalog))
 
     root.value["cluster"].setdefault("name", name)
     return Config(source, cast(Settings, root.value), addons, known, declarations, made_from)

@@ -19,9 +19,11 @@ from gen.diagnostics import (
     span,
 )
 from gen.diagnostics.referred import used_at
+from gen.files.yaml.invisible import RETYPE, invisible_in
 from gen.schema.accept import Node, matches
 from gen.schema.formats import FORMATS
 from gen.schema.graph import SchemaGraph, types_of
+from gen.schema.misplaced import name_hint, place_hint
 from gen.values.blame import template_at_fault
 from gen.values.field import Field
 
@@ -103,7 +105,9 @@ class _Explainer:
         elif keyword in ("anyOf", "oneOf"):
             yield from self._alternatives(field, error, node[keyword])
         else:
-            yield _bad_value(field, node, keyword)
+            found = _naming_invisible(_bad_value(field, node, keyword), field)
+            place = keyword == "type" and name_hint(self.schema, self.root, list(error.absolute_path))
+            yield found._replace(hint=place) if place else found
 
     def _alternatives(
         self, field: Field, error: ValidationError, branches: list[Node | bool]
@@ -119,9 +123,8 @@ class _Explainer:
         if not fitting and not unfit:
             yield _bad_value(field, {}, "not")
         elif not fitting:
-            yield _wrong_type(
-                field, [kind for each in branches for kind in types_of(self.schema.resolved(each))]
-            )
+            types = [kind for each in branches for kind in types_of(self.schema.resolved(each))]
+            yield _naming_invisible(_wrong_type(field, types), field)
         elif len(fitting) == 1:
             for cause in causes:
                 if cause.relative_schema_path[0] == fitting[0]:
@@ -145,25 +148,23 @@ class _Explainer:
             else:
                 self.suggestions += 1
                 hint = self._key_hint(name, node, path) if self.suggestions <= _MOST_SUGGESTIONS else ""
-                yield key.report(
-                    rules.UNKNOWN_FIELD, f"unknown {node.get('x-key-noun', 'key')} {quote(name)}", hint
-                )
+                message = f"unknown {node.get('x-key-noun', 'key')} {quote(name)}"
+                yield _naming_invisible(key.report(rules.UNKNOWN_FIELD, message, hint), key)
 
     def _key_hint(self, name: str, node: Node, path: list[str | int]) -> str:
         known = node.get("properties", {})
         if name in node.get("x-hints", ()):
             return str(node["x-hints"][name])
+        place = place_hint(self.schema, self.root, path, node, name)
         if nearest(name, known, cutoff=0.85):
-            return did_you_mean(name, known)
-        for key in known:
-            if name in self.schema.child(node, key).get("properties", ()):
-                return f"it belongs under {key}"
-        holder, above = self.schema.root, ""
-        for depth, step in enumerate(path):
-            if name in self.schema.shaped(holder, "object").get("properties", ()):
-                above = self.root.at(*path[:depth]).path or "the top level"
-            holder = self.schema.child(holder, step)
-        return f"it belongs further out, in {above}" if above else choices_hint(name, known)
+            return did_you_mean(name, known) + (f"\nas it is spelt, {place}" if place else "")
+        return place or name_hint(self.schema, self.root, path) or choices_hint(name, known)
+
+
+def _naming_invisible(found: Diagnostic, field: Field) -> Diagnostic:
+    """A character that cannot be seen is the likeliest cause of a fault in a word."""
+    odd = not (field.is_secret or is_secret(field.value) or "\n" in field.text) and invisible_in(field.text)
+    return found._replace(hint=f"it holds {odd}: {RETYPE}") if odd else found
 
 
 def _missing_keys(field: Field, node: Node) -> Iterator[Diagnostic]:

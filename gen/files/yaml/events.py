@@ -13,6 +13,7 @@ from ruamel.yaml.events import ScalarEvent
 from gen.diagnostics import InputError, Origin, refusal
 from gen.diagnostics.rules import YAML_SYNTAX
 from gen.files import limits
+from gen.files.yaml.invisible import RETYPE, invisible_in
 
 _T = TypeVar("_T")
 Locate = Callable[[int, int, int], Origin | None]  # line and column, both from 0, and length
@@ -102,11 +103,8 @@ def _syntax_error(error: Exception, text: str, locate: Locate) -> InputError:
     message, hint = f"{context}, {problem}" if context else problem, ""
     if "\t" in typed[: column + 1] or re.match(r" *\t", typed):
         message, hint, column = "a tab cannot indent or separate YAML", "use spaces", typed.index("\t")
-    elif odd := re.search("[\u00a0\u2000-\u200b\u3000]", "\n".join(lines[max(0, line - 1) : line + 1])):
-        message, hint = (
-            f"U+{ord(odd[0]):04X} here or in the line above is no plain space",
-            "type the space again",
-        )
+    elif odd := invisible_in("\n".join(lines[max(0, line - 1) : line + 1])):
+        message, hint = f"{odd} here or in the line above is no plain space", RETYPE
     elif typed.startswith("```"):
         message, hint = "this is a Markdown fence", "remove it"
     elif re.match(r"<{7} |={7}$|>{7} ", typed):

@@ -16,12 +16,15 @@ from gen.diagnostics import Diagnostic, InputError, Note, Origin, Source, quote,
 from gen.diagnostics.rules import DUPLICATE_KEY, LIMIT_EXCEEDED, OVERRIDDEN_KEY, YAML_SYNTAX
 from gen.files import limits
 from gen.files.yaml.events import Locate, parse, split_documents
+from gen.files.yaml.invisible import INVISIBLE, RETYPE, invisible_in
 from gen.files.yaml.scalars import NOT_FINITE, NULLS, resolve
 from gen.values.origins import Unquoted, located, origin_of
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _TAG = "tag:yaml.org,2002:"
 _MERGE = "<<"
+_ODD_KEY = rf"(?:\A|:){INVISIBLE}|{INVISIBLE}\Z"
+_LOST_ENTRY = rf"\A[\w./$-]+:{INVISIBLE}"  # a text on a line of its own, which looks like a mapping
 _NODES_BETWEEN_PROBES = 16_384
 _HEADROOM = 48 * limits.MIB
 
@@ -206,11 +209,21 @@ class _Reader:
                     self._repeated(written[key], event)
                 del mapping[key]  # so that the key, too, is the later one
             written[key] = key
-            mapping[key] = self._node(next(self.events), depth)
+            value = mapping[key] = self._node(following := next(self.events), depth)
+            if type(value) is Unquoted and following.start_mark.line > event.end_mark.line:
+                self._refuse_invisible(value, _LOST_ENTRY, following)
         return mapping
+
+    def _refuse_invisible(self, text: str, pattern: str, event: Any) -> None:
+        """Where no schema applies, as in a chart's values, nothing else would notice."""
+        if not text.isascii() and (found := re.search(pattern, text)):
+            message = f"{invisible_in(found[0])} stands beside this key, and is no plain space"
+            raise refusal(YAML_SYNTAX, message, self._where(event), RETYPE)
 
     def _key(self, event: Any, depth: int) -> str:
         key = self._node(event, depth)
+        if type(key) is Unquoted:
+            self._refuse_invisible(key, _ODD_KEY, event)
         if isinstance(key, str):
             return key
         if key is None and self.dialect is Dialect.CONFIG and type(event) is ev.ScalarEvent:

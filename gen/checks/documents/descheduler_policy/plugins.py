@@ -29,6 +29,11 @@ POLICY_PREREQUISITE = warning(
     "policy-prerequisite", "A descheduler policy works only with something that the cluster may not have."
 )
 
+_ELSEWHERE = {
+    "name": "it belongs further out, beside args",
+    "plugins": "it belongs further out, beside pluginConfig",
+    "nodeFit": "it belongs in the args of the profile's DefaultEvictor",
+}
 _OLD_PROTECTIONS = {
     "evictLocalStoragePods": "PodsWithLocalStorage under defaultDisabled",
     "evictDaemonSetPods": "DaemonSetPods under defaultDisabled",
@@ -46,7 +51,8 @@ def known_plugins() -> dict[str, Node]:
 
 @cache
 def arguments_schema(plugin: str, release: Version | None) -> Schema:
-    root = {"type": "object", "x-key-noun": f"{plugin} argument", **known_plugins()[plugin]}
+    root: Node = {"type": "object", "x-key-noun": f"{plugin} argument", **known_plugins()[plugin]}
+    root["x-hints"] = _ELSEWHERE | root.get("x-hints", {})
     return Schema(for_version(root, release, go=True), release="descheduler")
 
 
