@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from gen.checks.vocabulary import Scope, at_most_items, choice, parsed, unique, valid_name
+from gen.checks.objects.any_kind.addresses import check_cidr, is_readable
+from gen.checks.vocabulary import Scope, at_most_items, choice, unique, valid_name
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import INVALID_VALUE, OUT_OF_RANGE
 from gen.kube.names import extended_resource_problem, label_key_problem, label_value_problem
@@ -33,9 +34,11 @@ def _pod_cidrs(spec: Field, scope: Scope) -> Iterator[Diagnostic]:
     cidrs = (
         [single] if single and single.text != both[0].text else list(both)[: None if scope.since(21) else 1]
     )
-    if problems := [found for cidr in cidrs for found in parsed(cidr, parse_api_cidr, "a CIDR")]:
-        yield from problems
-    elif len(cidrs) > 2:
+    problems = [found for cidr in cidrs for found in check_cidr(cidr, scope)]
+    yield from problems
+    if not is_readable(problems):
+        return
+    if len(cidrs) > 2:
         yield from at_most_items(both, 2)
     else:
         yield from unique(cidrs, "family", lambda cidr: f"IPv{parse_api_cidr(cidr.text).version}")

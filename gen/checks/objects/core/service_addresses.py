@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from gen.checks.objects.any_kind.addresses import check_ip, check_reachable_ip, is_readable, strict_cidr
 from gen.checks.vocabulary import Scope, at_most_items, forbidden, parsed, pointer_choice, required, unique
 from gen.diagnostics import Diagnostic
-from gen.diagnostics.rules import CONFLICTING_FIELDS, INVALID_VALUE
-from gen.kube.networks import is_local_only, parse_api_cidr, parse_api_ip
+from gen.diagnostics.rules import CONFLICTING_FIELDS
+from gen.kube.networks import parse_api_cidr, parse_api_ip
 from gen.values.field import Field
 
 _RANGES_ANNOTATION = "service.beta.kubernetes.io/load-balancer-source-ranges"
@@ -18,24 +19,21 @@ def check_addresses(service: Field, kind: str, scope: Scope) -> Iterator[Diagnos
         for key in ("clusterIP", "clusterIPs", "ipFamilies", "ipFamilyPolicy"):
             if spec[key] and (key == "clusterIP" or scope.since(21)):
                 yield from forbidden(spec[key], "with the type ExternalName")
-    elif problems := list(_cluster_ips(spec, kind)):
+    else:
+        problems = list(_cluster_ips(spec, kind, scope))
         yield from problems
-    elif scope.since(21):
-        yield from _families(spec)
+        if is_readable(problems) and scope.since(21):
+            yield from _families(spec)
     for address in spec["externalIPs"]:
-        if problems := list(parsed(address, parse_api_ip, "an IP address")):
-            yield from problems
-        elif is_local_only(parse_api_ip(address.text)):
-            message = f"{address.quoted} is an unspecified, loopback or link-local address"
-            yield address.report(INVALID_VALUE, message, "use one that is routed to the nodes")
-    yield from _source_ranges(service, kind)
+        yield from check_reachable_ip(address, scope, "use one that is routed to the nodes")
+    yield from _source_ranges(service, kind, scope)
 
 
 def _addresses(spec: Field) -> list[Field]:
     return [spec["clusterIP"], *list(spec["clusterIPs"])[1:]] if spec["clusterIP"] else []
 
 
-def _cluster_ips(spec: Field, kind: str) -> Iterator[Diagnostic]:
+def _cluster_ips(spec: Field, kind: str, scope: Scope) -> Iterator[Diagnostic]:
     first, both = spec["clusterIP"], spec["clusterIPs"]
     if both and not first:
         yield from required(first, "it must repeat the first of clusterIPs")
@@ -44,7 +42,7 @@ def _cluster_ips(spec: Field, kind: str) -> Iterator[Diagnostic]:
     yield from at_most_items(both, 2)
     if first.text != "None":
         for address in _addresses(spec):
-            yield from parsed(address, parse_api_ip, "an IP address")
+            yield from check_ip(address, scope)
     elif kind != "ClusterIP":
         yield first.report(CONFLICTING_FIELDS, f"a {kind} Service cannot be headless", "remove clusterIP")
     elif len(both) > 1:
@@ -72,7 +70,7 @@ def _families(spec: Field) -> Iterator[Diagnostic]:
         yield policy.report(CONFLICTING_FIELDS, message, "use PreferDualStack or RequireDualStack")
 
 
-def _source_ranges(service: Field, kind: str) -> Iterator[Diagnostic]:
+def _source_ranges(service: Field, kind: str, scope: Scope) -> Iterator[Diagnostic]:
     ranges, annotation = (
         service["spec"]["loadBalancerSourceRanges"],
         service["metadata"]["annotations"][_RANGES_ANNOTATION],
@@ -81,10 +79,12 @@ def _source_ranges(service: Field, kind: str) -> Iterator[Diagnostic]:
         yield from forbidden(ranges or annotation, "unless the type is LoadBalancer")
     elif ranges:
         for cidr in ranges:
-            yield from parsed(cidr, lambda text: parse_api_cidr(text.strip()), "a CIDR")
+            yield from _padded_cidrs(cidr, [cidr.text], "a CIDR", scope)
     elif annotation.text.strip():
-        yield from parsed(
-            annotation,
-            lambda text: [parse_api_cidr(part.strip()) for part in text.split(",")],
-            "a list of CIDRs",
-        )
+        yield from _padded_cidrs(annotation, annotation.text.split(","), "a list of CIDRs", scope)
+
+
+def _padded_cidrs(field: Field, parts: list[str], noun: str, scope: Scope) -> list[Diagnostic]:
+    cidrs = [part.strip() for part in parts]
+    problems = list(parsed(field, lambda _: [parse_api_cidr(cidr) for cidr in cidrs], noun))
+    return problems or [found for cidr in cidrs for found in strict_cidr(field, cidr, scope)]

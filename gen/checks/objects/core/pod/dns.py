@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from gen.checks.objects.any_kind.addresses import check_ip
 from gen.checks.objects.core.pod.conditions import relaxed_by
 from gen.checks.vocabulary import (
     Scope,
@@ -12,14 +13,12 @@ from gen.checks.vocabulary import (
     fields,
     forbidden,
     needing,
-    parsed,
     required,
     valid_name,
 )
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import OUT_OF_RANGE
 from gen.kube.names import dns_subdomain_problem
-from gen.kube.networks import parse_api_ip
 from gen.values.field import Field
 
 _LONGEST_HOSTNAME = 64
@@ -49,17 +48,16 @@ _search = relaxed_by(
     strict=valid_name(_search_problem, "search domain"),
     relaxed=valid_name(_relaxed_search_problem, "search domain"),
 )
-_address = parsed(parse_api_ip, "an IP address")
 _hostname = valid_name(dns_subdomain_problem, "host name")
 
 check_dns_config = fields(
     {
-        "nameservers": all_of(at_most_items(3), each(_address)),
+        "nameservers": all_of(at_most_items(3), each(check_ip)),
         "searches": all_of(_search_list, each(_search)),
         "options": each(needing("name")),
     }
 )
-check_host_aliases = each(fields({"ip": _address, "hostnames": each(_hostname)}, needs=("ip",)))
+check_host_aliases = each(fields({"ip": check_ip, "hostnames": each(_hostname)}, needs=("ip",)))
 
 
 def check_dns_policy(policy: Field, _scope: Scope) -> Iterator[Diagnostic]:

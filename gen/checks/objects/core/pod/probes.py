@@ -51,7 +51,7 @@ def _sleep(sleep: Field, scope: Scope) -> Iterator[Diagnostic]:
     grace = _enclosing(sleep, "containers")["terminationGracePeriodSeconds"]
     longest = grace.number if grace.is_set else _DEFAULT_GRACE_SECONDS
     longest = 1 if longest < 0 else longest
-    shortest = 0 if scope.since(32) else 1
+    shortest = 0 if scope.since(33) else 1
     if not shortest <= sleep["seconds"].number <= longest:
         message = f"a sleep must last from {shortest} to {longest} seconds"
         yield sleep["seconds"].report(OUT_OF_RANGE, message, "terminationGracePeriodSeconds sets the most")
