@@ -31,17 +31,27 @@ options:
       x-default: none
       $ref: "#/$defs/KubeProxyConfiguration"
 
+rules:
+  endpoint-is-service:
+    severity: error
+    description: >-
+      The control plane's endpoint is the name of a Service, which kube-proxy cannot reach before it runs.
+      Waive this if the nodes resolve that name to the API server themselves.
+
 derived:
   version: cluster.kubernetesVersion
   image: options.image or cluster.imageRepository.rstrip("/") ~ "/kube-proxy:" ~ version.replace("+", "_")
   pinned: options.image and options.image | image_version
+  release: pinned if pinned and pinned is since("1.16") and pinned is before("2.0") else version
   server: cluster.controlPlaneEndpoint | endpoint(6443) if cluster.controlPlaneEndpoint else ""
+  host: server.rpartition(":")[0] | lower
+  isService: host == "kubernetes.default" or host.endswith(".svc") or host.endswith(".svc." ~ cluster.networking.dnsDomain)
   own: options.config or {}
-  mode: options.mode or own.get("mode") or none
+  mode: options.mode or own.get("mode") or ("iptables" if version is since("1.37") else none)
   dualStack: cluster.networking.podSubnets | length > 1
   ipv6First: (cluster.networking.podSubnets or cluster.networking.serviceSubnets)[0] is ipv6
-  gatesNftables: mode == "nftables" and version is since("1.29") and version is before("1.31")
-  gatesDualStack: dualStack and version is before("1.21")
+  gatesNftables: mode == "nftables" and release is since("1.29") and release is before("1.31")
+  gatesDualStack: dualStack and release is before("1.21")
   configuration: load("config.yaml.j2") | merge(options.config)
 
 checks:
@@ -49,6 +59,15 @@ checks:
     rule: required-field
     message: kube-proxy needs cluster.controlPlaneEndpoint
     hint: it cannot reach the API server through the Service that it has yet to implement
+  - when: isService
+    at: cluster.controlPlaneEndpoint
+    rule: endpoint-is-service
+    message: this is the name of a Service, which works only once kube-proxy has reached the API server
+    hint: give the address of the API server or of its load balancer
+  - when: mode == "kernelspace"
+    at: options.config.mode
+    rule: invalid-value
+    message: only Windows has the kernelspace mode, and these pods run on Linux
   - when: own.get("mode") and own.mode != mode
     at: options.config.mode
     rule: conflicting-fields

@@ -24,11 +24,11 @@ def check_cluster_cidr(config: Config, documents: Sequence[Found]) -> Iterator[D
     pods = [network for network, _ in subnet_ranges(config, "podSubnet")]
     for found in documents:
         field = found.field["clusterCIDR"]
-        if (
-            found.group_kind[1] != "KubeProxyConfiguration"
-            or not field
-            or (given := parse_cidrs(field.text)) == pods
-        ):
+        try:
+            given = parse_cidrs(field.text)
+        except ValueError:  # absent, or its own check has judged it
+            continue
+        if found.group_kind[1] != "KubeProxyConfiguration" or given == pods:
             continue
         for service, other in subnet_ranges(config, "serviceSubnet"):
             if any(each.version == service.version and each.overlaps(service) for each in given):

@@ -1,0 +1,164 @@
+"""kube-proxy's flags as the fields that they stand for, so that one set of rules judges both."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from typing import Any, NamedTuple
+
+from gen.checks.documents.kube_proxy.settings import check_settings
+from gen.checks.vocabulary import seconds, setting
+from gen.diagnostics import Diagnostic, quote
+from gen.diagnostics.rules import INVALID_VALUE, OUT_OF_RANGE
+from gen.kube.flags import flag_name
+from gen.kube.networks import parse_api_ip
+from gen.kube.versions import Version
+from gen.schema import exists_in
+from gen.schema.catalog import version_data
+from gen.values.field import Field
+from gen.values.merge import merge
+
+FIELDS = {
+    "bind-address": "bindAddress",
+    "bind-address-hard-fail": "bindAddressHardFail",
+    "cluster-cidr": "clusterCIDR",
+    "config-sync-period": "configSyncPeriod",
+    "conntrack-max-per-core": "conntrack.maxPerCore",
+    "conntrack-min": "conntrack.min",
+    "conntrack-tcp-be-liberal": "conntrack.tcpBeLiberal",
+    "conntrack-tcp-timeout-close-wait": "conntrack.tcpCloseWaitTimeout",
+    "conntrack-tcp-timeout-established": "conntrack.tcpEstablishedTimeout",
+    "conntrack-udp-timeout": "conntrack.udpTimeout",
+    "conntrack-udp-timeout-stream": "conntrack.udpStreamTimeout",
+    "detect-local-mode": "detectLocalMode",
+    "feature-gates": "featureGates",
+    "healthz-bind-address": "healthzBindAddress",
+    "hostname-override": "hostnameOverride",
+    "iptables-localhost-nodeports": "iptables.localhostNodePorts",
+    "iptables-masquerade-bit": "iptables.masqueradeBit",
+    "iptables-min-sync-period": "iptables.minSyncPeriod",
+    "iptables-sync-period": "iptables.syncPeriod",
+    "ipvs-exclude-cidrs": "ipvs.excludeCIDRs",
+    "ipvs-min-sync-period": "ipvs.minSyncPeriod",
+    "ipvs-scheduler": "ipvs.scheduler",
+    "ipvs-strict-arp": "ipvs.strictARP",
+    "ipvs-sync-period": "ipvs.syncPeriod",
+    "ipvs-tcp-timeout": "ipvs.tcpTimeout",
+    "ipvs-tcpfin-timeout": "ipvs.tcpFinTimeout",
+    "ipvs-udp-timeout": "ipvs.udpTimeout",
+    "kube-api-burst": "clientConnection.burst",
+    "kube-api-content-type": "clientConnection.contentType",
+    "kube-api-qps": "clientConnection.qps",
+    "kubeconfig": "clientConnection.kubeconfig",
+    "log-flush-frequency": "logging.flushFrequency",
+    "log-json-info-buffer-size": "logging.options.json.infoBufferSize",
+    "log-json-split-stream": "logging.options.json.splitStream",
+    "log-text-info-buffer-size": "logging.options.text.infoBufferSize",
+    "log-text-split-stream": "logging.options.text.splitStream",
+    "logging-format": "logging.format",
+    "masquerade-all": "iptables.masqueradeAll",
+    "metrics-bind-address": "metricsBindAddress",
+    "nodeport-addresses": "nodePortAddresses",
+    "oom-score-adj": "oomScoreAdj",
+    "pod-bridge-interface": "detectLocal.bridgeInterface",
+    "pod-interface-name-prefix": "detectLocal.interfaceNamePrefix",
+    "profiling": "enableProfiling",
+    "proxy-mode": "mode",
+    "proxy-port-range": "portRange",
+    "show-hidden-metrics-for-version": "showHiddenMetricsForVersion",
+    "udp-timeout": "udpIdleTimeout",
+    "v": "logging.verbosity",
+    "vmodule": "logging.vmodule",
+}
+# The only fields in which a flag wins over a configuration file.
+OVER_THE_FILE = re.compile(r"logging\..*|hostnameOverride")
+
+
+class Flag(NamedTuple):
+    name: str
+    text: str | None  # None if it lacks the value that it needs
+    type: str | None  # None if the release has no such flag
+    word: Field
+
+    def read(self) -> Any:
+        """The value as a file would hold it. Raises ValueError, with advice."""
+        from gen.checks.config.kubelet_flag_values import read_flag_value
+
+        text = self.text or ""
+        if self.name == "vmodule":
+            pairs = [item.partition("=") for item in text.split(",") if item]
+            if not all(pattern and level.isdecimal() for pattern, _, level in pairs):
+                raise ValueError("write pattern=level, with commas between several")
+            return [{"filePattern": pattern, "verbosity": int(level)} for pattern, _, level in pairs]
+        if self.name == "bind-address":
+            return text and str(parse_api_ip(text))
+        if self.name == "kube-api-qps":
+            if not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", text):
+                raise ValueError("write a number")
+            return float(text)
+        return read_flag_value(self.name, self.type or "", text)
+
+    @property
+    def is_known_here(self) -> bool:
+        """Whether its value can be judged: one with a variable in it is known only on the node."""
+        return self.type is not None and self.text is not None and "$(" not in self.text
+
+
+def known_flags(release: Version) -> dict[str, str]:
+    flags = version_data("kube-proxy-flags")["flags"]
+    return {name: entry["type"] for name, entry in flags.items() if exists_in(entry, release)}
+
+
+def parse_flags(arguments: Sequence[Field], release: Version) -> Iterator[Flag]:
+    words = iter(arguments)
+    for word in words:
+        if word.text.startswith("-") and (name := flag_name(word.text)):
+            go_type, (_, equals, text) = known_flags(release).get(name), word.text.partition("=")
+            if short := re.fullmatch(r"-v(\d+)", word.text):
+                yield Flag("v", short[1], known_flags(release)["v"], word)
+            elif equals or go_type in (None, "bool", "version"):
+                yield Flag(name, text if equals else "true", go_type, word)
+            else:
+                yield Flag(name, None if (value := next(words, None)) is None else value.text, go_type, word)
+
+
+def check_with_flags(file: Field | None, arguments: Sequence[Field], release: Version) -> Iterator[Diagnostic]:
+    """Judges the settings that result, and blames a flag for the field that it set."""
+    config, set_by = Field({}) if file is None else file, {}
+    # The addon's own two flags decide nothing here, and a plain render need not read the table of flags.
+    words = [each for each in arguments if not each.text.startswith(("--config=", "--hostname-override=$("))]
+    for flag in parse_flags(words, release):
+        path = FIELDS.get(flag.name)
+        if path is None or (file is not None and not OVER_THE_FILE.fullmatch(path)):
+            continue
+        if not flag.is_known_here:
+            if file is None and flag.type and path != "hostnameOverride":
+                return
+            continue
+        try:
+            value = reduce(lambda inner, key: {key: inner}, reversed(path.split(".")), flag.read())
+        except ValueError:
+            continue  # the check of the program's flags reports it
+        if path == "logging.vmodule":
+            value["logging"]["vmodule"] += setting(config, path).value or []
+        config = Field(merge(config.mapping, value), config.parent, config.key)
+        set_by[setting(config, path).path] = flag
+    for found in (*check_settings(config, release, is_file=file is not None), *_zeros(config, file)):
+        blamed = [each for path, each in set_by.items() if re.match(rf"{re.escape(path)}(\W|$)", found.path)]
+        for flag in blamed or (list(set_by.values())[-1:] if file is None else ()):
+            found = flag.word.report(found.rule, f"--{flag.name}: {found.message}", found.hint)  # noqa: PLW2901
+        yield found
+
+
+def _zeros(config: Field, file: Field | None) -> Iterator[Diagnostic]:
+    """In a file a zero means the default. As a flag it stays zero."""
+    if file is not None:
+        return
+    section = config["ipvs" if config["mode"].text == "ipvs" else "iptables"]
+    for period in (config["configSyncPeriod"], section["syncPeriod"]):
+        if period.is_set and not seconds(period):
+            yield period.report(OUT_OF_RANGE, "it must be longer than 0s")
+    if (burst := config["clientConnection"]["burst"]).value == 0:
+        if (qps := config["clientConnection"]["qps"].value) is None or qps > 0:
+            yield burst.report(OUT_OF_RANGE, "it must be at least 1")
+    if (name := config["logging"]["format"]).value == "":
+        yield name.report(INVALID_VALUE, f"{quote('')} is not a log format", "use text or json")

@@ -1,0 +1,44 @@
+"""A real kube-proxy's verdict: whether it gets as far as to watch Services."""
+
+import json
+import re
+import subprocess
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from tools.differential.server import Verdict
+from tools.testbed.programs import Unavailable, kubernetes
+
+Judge = Callable[[Sequence[str], str], Verdict]
+
+_NAMESPACES = ("--map-root-user", "--net", "--mount", "--uts", "--ipc", "--pid", "--mount-proc", "--kill-child")
+# The sandbox withholds IPVS, so this is as far as that mode can get.
+_AT_THE_KERNEL = "can't use the IPVS proxier"
+_OF_THE_MACHINE = "cannot assign requested address"
+
+
+@contextmanager
+def kube_proxy(minor: int) -> Iterator[Judge]:
+    """Gives a function of the flags and of the text of /var/lib/kube-proxy/config.conf."""
+    program = str(kubernetes(minor) / "kube-proxy")
+    command = ["unshare", *_NAMESPACES, sys.executable, "-I", str(Path(__file__).with_name("sandbox.py"))]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as sandbox:
+        requests, answers = sandbox.stdin, sandbox.stdout
+        if requests is None or answers is None or not answers.readline():
+            raise Unavailable("unshare cannot make the namespaces that kube-proxy needs")
+
+        def judge(flags: Sequence[str], config: str) -> Verdict:
+            print(json.dumps([[program, *flags], config]), file=requests, flush=True)
+            return _verdict(*json.loads(answers.readline()))
+
+        yield judge
+
+
+def _verdict(code: int | None, log: str) -> Verdict:
+    if code is None or _AT_THE_KERNEL in log:
+        return Verdict("accepted")
+    causes = re.findall(r"^(?:[EF]\d{4} [^\]]*\] |Error: |(?=panic: |\{.*\"err\"))(.*)", log, re.MULTILINE)
+    message = causes[-1] if causes else log[-300:]
+    return Verdict("undecided" if code == -1 or _OF_THE_MACHINE in message else "refused", message)
