@@ -84,7 +84,7 @@ checks:
 
 # kube-proxy reads these, but they would make it something other than this addon's proxy.
 reservedFlags:
-  - matching: config|cleanup|init-only|version|write-config-to|windows-(service|priorityclass)
+  - matching: config|cleanup|help|init-only|version|write-config-to|windows-(service|priorityclass)
     rule: ignored-setting
     message: with --{{ name }}, kube-proxy would not serve with the addon's configuration
     hint: leave it out; settings go under config

@@ -44,7 +44,7 @@ KUBE_PROXY_CASES = [
     Case("mode: ipvs\niptables: {masqueradeBit: 32}", "out-of-range"),
     Case("mode: nftables\nnftables: {masqueradeBit: 32}", "out-of-range"),
     Case("iptables: {minSyncPeriod: 31s, syncPeriod: 0s}", "conflicting-fields"),
-    Case("ipvs: {minSyncPeriod: 31s}"),
+    Case("ipvs: {minSyncPeriod: 1s}"),
     Case("mode: ipvs\nipvs: {excludeCIDRs: [10.0.0.1]}", "invalid-value"),
     Case("nodePortAddresses: [primary]"),
     Case("nodePortAddresses: [primary]", "needs-version", 29),

@@ -11,6 +11,7 @@ from gen.checks.documents.kube_proxy.flags import (
     known_flags,
     parse_flags,
 )
+from gen.checks.documents.kube_proxy.mounts import check_kubeconfig
 from gen.checks.documents.kube_proxy.releases import release_of
 from gen.checks.programs.discovery import Program
 from gen.diagnostics import Diagnostic, did_you_mean, quote
@@ -18,6 +19,7 @@ from gen.diagnostics.rules import IGNORED_SETTING, INVALID_VALUE, REQUIRED_FIELD
 from gen.kube.proxy import proxy_arguments
 from gen.kube.versions import Version
 from gen.schema.catalog import version_data
+from gen.values.field import Field
 
 UNKNOWN_FLAG = error(
     "unknown-proxy-flag",
@@ -25,7 +27,9 @@ UNKNOWN_FLAG = error(
 )
 
 _REPLACED = ("healthz-port", "metrics-port")
-_ON_WINDOWS = re.compile("windows-.*|source-vip|network-name|enable-dsr|root-hnsendpoint-name|forward-healthcheck-vip")
+_ON_WINDOWS = re.compile(
+    "windows-.*|source-vip|network-name|enable-dsr|root-hnsendpoint-name|forward-healthcheck-vip"
+)
 _OURS = ("--config=/var/lib/kube-proxy/config.conf", "--hostname-override=$(NODE_NAME)")
 
 
@@ -47,6 +51,17 @@ def check(program: Program) -> Iterator[Diagnostic]:
             yield _unknown(flag, release, has_file=has_file)
     if not has_file:
         yield from check_with_flags(None, arguments, release)
+        last = {each.name: each for each in flags if each.is_known_here}
+        if given := last.get("kubeconfig"):
+            yield from check_kubeconfig(given.word, given.text or "", program.container, Field(None))
+        mode = last.get("proxy-mode")
+        if (
+            mode
+            and mode.text == "kernelspace"
+            and not re.search(r"(?i)windows|\.exe", str(program.workload.pod and program.workload.pod.value))
+        ):
+            message = "only Windows has the kernelspace mode, and nothing says that these pods run there"
+            yield mode.word.report(INVALID_VALUE.as_warning(), message, "select kubernetes.io/os: windows")
 
 
 def _value(flag: Flag) -> Iterator[Diagnostic]:

@@ -88,18 +88,26 @@ def _as_addon(case: Case, version: Version) -> tuple[Start, list[gen.Diagnostic]
         # What we would have written, had we not refused.
         ours, text = _unchanged(version, "nftables" if config.get("mode") == "nftables" else "")
         text = json.dumps(merge(YAML(typ="safe").load(text), config))
-        return ([*ours, *(f"--{name}={value}" for name, value in flags.items())], text), list(refused.diagnostics)
+        return ([*ours, *(f"--{name}={value}" for name, value in flags.items())], text), list(
+            refused.diagnostics
+        )
 
 
 def _as_pod(case: Case, version: Version) -> tuple[Start, list[gen.Diagnostic]]:
     flags = ["--kubeconfig=/var/lib/kube-proxy/kubeconfig.conf", "--hostname-override=node"]
     flags += [f"--proxy-mode={case.mode}", *(f"{name}={value}" for name, value in case.changes)]
-    container = {"name": "a", "image": f"registry.k8s.io/kube-proxy:{version}", "command": ["kube-proxy", *flags]}
+    container = {
+        "name": "a",
+        "image": f"registry.k8s.io/kube-proxy:{version}",
+        "command": ["kube-proxy", *flags],
+    }
     container["volumeMounts"] = [{"name": "a", "mountPath": "/var/lib/kube-proxy/kubeconfig.conf"}]  # type: ignore[list-item]
     spec = {"containers": [container], "volumes": [{"name": "a", "hostPath": {"path": "/etc/kubeconfig"}}]}
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "pod.yaml")
-        file.write_text(json.dumps({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a"}, "spec": spec}))
+        file.write_text(
+            json.dumps({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a"}, "spec": spec})
+        )
         return (flags, ""), gen.validate([file], kubernetes_version=str(version))
 
 

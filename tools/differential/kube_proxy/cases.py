@@ -18,7 +18,15 @@ _NUMBERS = [-1001, -1, 0, 1, 5, 31, 32, 1001, 2**31]
 _DURATIONS = ["-1s", "0s", "1ms", "5s", "31s", "2h", "30", "1d"]
 _SUBNETS = ["10.244.0.0/16", "10.244.0.1/16", "010.244.0.0/16", "fd00::/56", "10.244.0.0", "10.0.0.0/33", ""]
 _ADDRESSES = ["127.0.0.1", "0.0.0.0", "::", "127.0.0.01", "localhost", "127.0.0.256", ""]
-_LISTENERS = ["0.0.0.0:10249", "0.0.0.0:10256", "[::]:10249", "127.0.0.1:0", ":10249", "[::1]", "0.0.0.0:70000"]
+_LISTENERS = [
+    "0.0.0.0:10249",
+    "0.0.0.0:10256",
+    "[::]:10249",
+    "127.0.0.1:0",
+    ":10249",
+    "[::1]",
+    "0.0.0.0:70000",
+]
 _GATES = [
     *("AllAlpha", "AllBeta", "ContextualLogging", "LoggingAlphaOptions", "LoggingBetaOptions", "NodeSwap"),
     *("NFTablesProxyMode", "IPv6DualStack", "KubeProxyDrainingTerminatingNodes", "WinDSR", "NoSuchGate"),
@@ -114,4 +122,10 @@ def _flags(minor: int) -> Iterator[tuple[str, list[Any]]]:
 def _as_text(value: Any) -> str:
     if isinstance(value, dict):
         return ",".join(f"{key}={_as_text(item)}" for key, item in value.items())
-    return ",".join(value) if isinstance(value, list) else str(value).lower() if isinstance(value, bool) else str(value)
+    return (
+        ",".join(value)
+        if isinstance(value, list)
+        else str(value).lower()
+        if isinstance(value, bool)
+        else str(value)
+    )

@@ -13,10 +13,20 @@ from tools.testbed.programs import Unavailable, kubernetes
 
 Judge = Callable[[Sequence[str], str], Verdict]
 
-_NAMESPACES = ("--map-root-user", "--net", "--mount", "--uts", "--ipc", "--pid", "--mount-proc", "--kill-child")
+_NAMESPACES = (
+    "--map-root-user",
+    "--net",
+    "--mount",
+    "--uts",
+    "--ipc",
+    "--pid",
+    "--mount-proc",
+    "--kill-child",
+)
 # The sandbox withholds IPVS, so this is as far as that mode can get.
 _AT_THE_KERNEL = "can't use the IPVS proxier"
-_OF_THE_MACHINE = "cannot assign requested address"
+# A node has addresses of its own, and a pod has a service account.
+_OF_THE_MACHINE = re.compile("cannot assign requested address|unable to load in-cluster configuration")
 
 
 @contextmanager
@@ -31,7 +41,9 @@ def kube_proxy(minor: int) -> Iterator[Judge]:
 
         def judge(flags: Sequence[str], config: str) -> Verdict:
             print(json.dumps([[program, *flags], config]), file=requests, flush=True)
-            return _verdict(*json.loads(answers.readline()))
+            code, log = json.loads(answers.readline())
+            # With no addon's file, one that is told to do one job and end has done as it should.
+            return Verdict("accepted") if code == 0 and not config else _verdict(code, log)
 
         yield judge
 
@@ -41,4 +53,4 @@ def _verdict(code: int | None, log: str) -> Verdict:
         return Verdict("accepted")
     causes = re.findall(r"^(?:[EF]\d{4} [^\]]*\] |Error: |(?=panic: |\{.*\"err\"))(.*)", log, re.MULTILINE)
     message = causes[-1] if causes else log[-300:]
-    return Verdict("undecided" if code == -1 or _OF_THE_MACHINE in message else "refused", message)
+    return Verdict("undecided" if code == -1 or _OF_THE_MACHINE.search(message) else "refused", message)

@@ -97,7 +97,9 @@ def _forbid_netlink() -> None:
     ]
     code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *step) for step in steps))
     set_seccomp, filter_mode = 22, 2
-    if ctypes.CDLL(None).prctl(set_seccomp, filter_mode, struct.pack("HP", len(steps), ctypes.addressof(code))):
+    if ctypes.CDLL(None).prctl(
+        set_seccomp, filter_mode, struct.pack("HP", len(steps), ctypes.addressof(code))
+    ):
         raise OSError("seccomp refused the filter")
 
 

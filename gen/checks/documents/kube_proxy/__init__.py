@@ -4,19 +4,15 @@ from collections.abc import Iterator
 
 from gen.checks.documents.discovery import Found
 from gen.checks.documents.kube_proxy.flags import check_with_flags
+from gen.checks.documents.kube_proxy.mounts import check_kubeconfig
 from gen.checks.documents.kube_proxy.releases import check_skew, release_of
 from gen.diagnostics import Diagnostic
-from gen.diagnostics.rules import IGNORED_SETTING, warning
+from gen.diagnostics.rules import IGNORED_SETTING
 from gen.kube.proxy import proxy_arguments
 from gen.kube.versions import Version
 from gen.schema import Schema
 from gen.schema.catalog import catalog_for
 from gen.values.field import Field
-
-UNMOUNTED_KUBECONFIG = warning(
-    "unmounted-proxy-kubeconfig",
-    "No volume holds kube-proxy's kubeconfig, so it exits unless the file is in its image.",
-)
 
 
 def check(found: Found) -> Iterator[Diagnostic]:
@@ -32,7 +28,9 @@ def check(found: Found) -> Iterator[Diagnostic]:
     if not found.is_assumed:
         yield from check_skew(container["image"], release, found.kubernetes)
     yield from check_with_flags(config, proxy_arguments(container), release)
-    yield from _kubeconfig(config, container)
+    if proxy_arguments(container):
+        path = config["clientConnection"]["kubeconfig"]
+        yield from check_kubeconfig(path, path.text, container, config.root)
 
 
 def _schema(version: Version) -> Schema:
@@ -43,25 +41,10 @@ def _container(found: Found) -> Field:
     """The first that runs kube-proxy among the pods that mount the file, or an absent field."""
     pods = filter(None, (reader.pod for reader in found.readers))
     containers = (each for pod in pods for each in pod["spec"]["containers"])
-    return next((each for each in containers if "kube-proxy" in f"{each['name'].text} {each['image'].text}"), Field(None))
-
-
-def _kubeconfig(config: Field, container: Field) -> Iterator[Diagnostic]:
-    path = config["clientConnection"]["kubeconfig"]
-    if not path or not proxy_arguments(container) or config.parent is None:
-        return
-    mounts = {each["mountPath"].text.rstrip("/"): each for each in container["volumeMounts"]}
-    holder = max((each for each in mounts if f"{path.text}/".startswith(f"{each}/")), default=None)
-    if holder is not None:
-        pod = container.parent.parent if container.parent is not None else None
-        volumes = {each["name"].text: each["configMap"] for each in (pod["volumes"] if pod else ())}
-        source = volumes.get(mounts[holder]["name"].text)
-        is_ours = source and source["name"].text == config.root["metadata"]["name"].text
-        if not source or not is_ours or source["items"] or path.text == holder:
-            return
-        if path.text.removeprefix(f"{holder}/") in config.parent.mapping:
-            return
-    yield path.report(UNMOUNTED_KUBECONFIG, f"no volume of kube-proxy holds {path.quoted}", "mount it there")
+    return next(
+        (each for each in containers if "kube-proxy" in f"{each['name'].text} {each['image'].text}"),
+        Field(None),
+    )
 
 
 CHECKS = {("kubeproxy.config.k8s.io", "KubeProxyConfiguration"): check}

@@ -91,6 +91,10 @@ class Flag(NamedTuple):
             return [{"filePattern": pattern, "verbosity": int(level)} for pattern, _, level in pairs]
         if self.name == "bind-address":
             return text and str(parse_api_ip(text))
+        if self.name == "master" and not re.fullmatch(
+            r"(\w+://)?([^\s/\[\]]*|\[[^\s\]]+\](:\d+)?)(/.*)?", text
+        ):
+            raise ValueError("write a URL, like https://api.example.com:6443")
         if self.name == "kube-api-qps":
             if not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", text):
                 raise ValueError("write a number")
@@ -121,7 +125,9 @@ def parse_flags(arguments: Sequence[Field], release: Version) -> Iterator[Flag]:
                 yield Flag(name, None if (value := next(words, None)) is None else value.text, go_type, word)
 
 
-def check_with_flags(file: Field | None, arguments: Sequence[Field], release: Version) -> Iterator[Diagnostic]:
+def check_with_flags(
+    file: Field | None, arguments: Sequence[Field], release: Version
+) -> Iterator[Diagnostic]:
     """Judges the settings that result, and blames a flag for the field that it set."""
     config, set_by = Field({}) if file is None else file, {}
     # The addon's own two flags decide nothing here, and a plain render need not read the table of flags.
@@ -145,7 +151,7 @@ def check_with_flags(file: Field | None, arguments: Sequence[Field], release: Ve
     for found in (*check_settings(config, release, is_file=file is not None), *_zeros(config, file)):
         blamed = [each for path, each in set_by.items() if re.match(rf"{re.escape(path)}(\W|$)", found.path)]
         for flag in blamed or (list(set_by.values())[-1:] if file is None else ()):
-            found = flag.word.report(found.rule, f"--{flag.name}: {found.message}", found.hint)  # noqa: PLW2901
+            found = flag.word.report(found.rule, f"--{flag.name}: {found.message}", found.hint)
         yield found
 
 
@@ -157,8 +163,8 @@ def _zeros(config: Field, file: Field | None) -> Iterator[Diagnostic]:
     for period in (config["configSyncPeriod"], section["syncPeriod"]):
         if period.is_set and not seconds(period):
             yield period.report(OUT_OF_RANGE, "it must be longer than 0s")
-    if (burst := config["clientConnection"]["burst"]).value == 0:
-        if (qps := config["clientConnection"]["qps"].value) is None or qps > 0:
-            yield burst.report(OUT_OF_RANGE, "it must be at least 1")
+    burst, qps = config["clientConnection"]["burst"], config["clientConnection"]["qps"]
+    if burst.value == 0 and (qps.value is None or qps.value >= 0):
+        yield burst.report(OUT_OF_RANGE, "it must be at least 1")
     if (name := config["logging"]["format"]).value == "":
         yield name.report(INVALID_VALUE, f"{quote('')} is not a log format", "use text or json")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from gen.checks.documents.common_settings import common_checks
 from gen.checks.documents.feature_gates import check_gates, is_off
+from gen.checks.documents.kube_proxy.logs import check_logging
 from gen.checks.vocabulary import (
     Check,
     Scope,
@@ -20,7 +21,14 @@ from gen.checks.vocabulary import (
     word,
 )
 from gen.diagnostics import Diagnostic, choices_hint
-from gen.diagnostics.rules import CONFLICTING_FIELDS, IGNORED_SETTING, INVALID_VALUE, NEEDS_VERSION, REQUIRED_FIELD, warning
+from gen.diagnostics.rules import (
+    CONFLICTING_FIELDS,
+    IGNORED_SETTING,
+    INVALID_VALUE,
+    NEEDS_VERSION,
+    REQUIRED_FIELD,
+    warning,
+)
 from gen.kube.networks import Address, parse_api_cidr, parse_api_ip
 from gen.kube.versions import Version
 from gen.schema import exists_in
@@ -31,7 +39,8 @@ UNKNOWN_SCHEDULER = warning(
     "unknown-ipvs-scheduler", "Linux ships no IPVS scheduler of this name, so it needs a module of your own."
 )
 SHARED_PORT = warning(
-    "shared-proxy-port", "kube-proxy's health checks and metrics have one port, so only one of them is served."
+    "shared-proxy-port",
+    "kube-proxy's health checks and metrics have one port, so only one of them is served.",
 )
 
 _MODES: dict[str, dict[str, str]] = {
@@ -52,7 +61,12 @@ _BORROWED = {
     "userspace": ("iptables.syncPeriod", "iptables.minSyncPeriod"),
 }
 # Files that kubeadm or kube-proxy wrote have these in every section.
-_DEFAULTS = {"syncPeriod": [30], "minSyncPeriod": [1], "masqueradeBit": [14], "localhostNodePorts": [True]}
+_DEFAULTS: dict[str, list[object]] = {
+    "syncPeriod": [30],
+    "minSyncPeriod": [1],
+    "masqueradeBit": [14],
+    "localhostNodePorts": [True],
+}
 
 
 def check_settings(config: Field, version: Version, *, is_file: bool) -> Iterator[Diagnostic]:
@@ -63,6 +77,7 @@ def check_settings(config: Field, version: Version, *, is_file: bool) -> Iterato
     yield from _node_port_addresses(config["nodePortAddresses"], version)
     yield from _local_traffic(config, version)
     yield from _shared_port(config)
+    yield from check_logging(config, version)
     if is_file:
         yield from _unread_sections(config)
 
@@ -178,7 +193,9 @@ def _node_port_addresses(addresses: Field, version: Version) -> Iterator[Diagnos
         if (first := keywords.get(address.text)) is None:
             yield from parsed(address, parse_api_cidr, "a CIDR")
         elif not version.since(first):
-            yield address.report(NEEDS_VERSION, f"{address.quoted} is there from Kubernetes {first}", "list CIDRs")
+            yield address.report(
+                NEEDS_VERSION, f"{address.quoted} is there from Kubernetes {first}", "list CIDRs"
+            )
         elif len(addresses) > 1 and not version.since("1.37"):
             yield address.report(CONFLICTING_FIELDS, '"primary" must stand alone', "keep it or the CIDRs")
     if version.since("1.37"):
@@ -190,21 +207,27 @@ def _local_traffic(config: Field, version: Version) -> Iterator[Diagnostic]:
     if version.since("1.24") and (key := _DETECTORS.get(mode.text)) and not config["detectLocal"][key]:
         yield mode.report(REQUIRED_FIELD, f"{mode.text} needs detectLocal.{key}")
     is_read = version.until("1.30") or mode.text in ("", "ClusterCIDR")
-    for found in parsed(config["clusterCIDR"], _parse_cluster_cidr, "a pod subnet") if config["clusterCIDR"] else ():
+    for found in (
+        parsed(config["clusterCIDR"], _parse_cluster_cidr, "a pod subnet") if config["clusterCIDR"] else ()
+    ):
         yield found if is_read else found._replace(rule=IGNORED_SETTING.as_warning())
 
 
 def _shared_port(config: Field) -> Iterator[Diagnostic]:
-    defaults = {"healthzBindAddress": "0.0.0.0", "metricsBindAddress": "127.0.0.1"}  # noqa: S104
+    defaults = {"healthzBindAddress": "0.0.0.0", "metricsBindAddress": "127.0.0.1"}
     try:
-        (one, port), (other, other_port) = (_parse_listener(config[key].text or defaults[key]) for key in _PORTS)
+        (one, port), (other, other_port) = (
+            _parse_listener(config[key].text or defaults[key]) for key in _PORTS
+        )
     except ValueError:
         return
     ports = {port or _PORTS["healthzBindAddress"], other_port or _PORTS["metricsBindAddress"]}
     if len(ports) == 1 and (one == other or one.is_unspecified or other.is_unspecified):
         rule = CONFLICTING_FIELDS if config["bindAddressHardFail"] else SHARED_PORT
         blamed = config["metricsBindAddress"] or config["healthzBindAddress"]
-        yield blamed.report(rule, f"health checks and metrics would both listen on port {ports.pop()}", "give each its own")
+        yield blamed.report(
+            rule, f"health checks and metrics would both listen on port {ports.pop()}", "give each its own"
+        )
 
 
 def _unread_sections(config: Field) -> Iterator[Diagnostic]:
@@ -213,14 +236,20 @@ def _unread_sections(config: Field) -> Iterator[Diagnostic]:
         return
     # With no mode it may be a file for Windows.
     sections = {"iptables", "ipvs", "nftables", *(["winkernel"] if config["mode"] else [])}
-    for section in sorted(sections - {mode} - ({"winkernel", "iptables"} if mode == "kernelspace" else set())):
+    for section in sorted(
+        sections - {mode} - ({"winkernel", "iptables"} if mode == "kernelspace" else set())
+    ):
         for key, field in config[section].items():
             value = seconds(field) if key.endswith(("Period", "Timeout")) else field.value
-            is_stated = (value or (key, value) == ("localhostNodePorts", False)) and value not in _DEFAULTS.get(key, ())
+            is_stated = (
+                value or (key, value) == ("localhostNodePorts", False)
+            ) and value not in _DEFAULTS.get(key, ())
             if not is_stated or f"{section}.{key}" in _BORROWED.get(mode, ()):
                 continue
             is_shared = key.endswith("Period") or (key.startswith("masquerade") and mode != "userspace")
             home = "iptables" if f"iptables.{key}" in _BORROWED.get(mode, ()) else mode
             if not is_shared or setting(config, f"{home}.{key}").value != field.value:
                 hint = f"set {home}.{key} instead" if is_shared else "remove it, or change the mode"
-                yield field.report(IGNORED_SETTING.as_warning(), f"the {mode} mode does not read {section}.{key}", hint)
+                yield field.report(
+                    IGNORED_SETTING.as_warning(), f"the {mode} mode does not read {section}.{key}", hint
+                )
