@@ -14,9 +14,15 @@ def config(options="{}", cluster="", addons="", pools="cp: {role: control-plane}
     )
 
 
+def entries(gm, text, pool, version="v1.34.3"):
+    code, out, err = gm("node-files", gm.config(text, version), pool)
+    assert code == 0, err
+    return {each["path"]: each for each in YAML(typ="safe").load(out)["write_files"]}
+
+
 def documents(gm, text, pool="cp", version="v1.34.3"):
-    files = gm.node_files(text, pool, version)
-    texts = [files[path] for path in (INIT, JOIN) if path in files]
+    files = entries(gm, text, pool, version)
+    texts = [files[path]["content"] for path in (INIT, JOIN) if path in files]
     found = [each for text in texts for each in YAML(typ="safe").load_all(text)]
     return {each.pop("kind").removesuffix("Configuration"): each for each in found}
 
@@ -132,9 +138,9 @@ def test_typed_secrets_make_private_files_and_are_not_shown(gm):
             "caCertHashes": [HASH],
         }
     }
-    for path in (f"cp{INIT}", f"cp{JOIN}", f"work{JOIN}"):
-        assert Path("tree/nodes", path).stat().st_mode & 0o777 == 0o600
-    assert KEY not in Path(f"tree/nodes/work{JOIN}").read_text()
+    first, worker = entries(gm, text, "cp"), entries(gm, text, "work")
+    assert [each["permissions"] for each in (first[INIT], first[JOIN], worker[JOIN])] == ["0600"] * 3
+    assert KEY not in worker[JOIN]["content"]
     shown = gm("config", "config.yaml").out
     assert "(hidden)" in shown
     assert TOKEN not in shown
@@ -163,6 +169,16 @@ def test_a_config_without_a_secret_has_its_lines_quoted(gm):
     code, _, err = gm("render", gm.config(config("{clusterConfiguration: {networking: {dnsDomian: a}}}")))
     assert code == 2
     assert "kubeadm: {clusterConfiguration" in err
+
+
+def test_a_typed_token_stays_out_of_the_tree(gm):
+    arguments = gm.config(config("{}")), "--set", f"addons.kubeadm.token={TOKEN}"
+    code, _, err = gm("render", *arguments, "--out", "tree")
+    assert code == 0
+    assert "join.yaml" in err
+    assert not [path for path in Path("tree").rglob("*") if path.is_file() and TOKEN in path.read_text()]
+    assert gm("diff", "tree", *arguments).code == 0
+    assert TOKEN not in gm("diff", arguments[0], *arguments).out
 
 
 def test_a_token_from_the_environment_stays_out_of_the_tree(gm, monkeypatch):

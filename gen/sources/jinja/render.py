@@ -158,10 +158,11 @@ class _Run:
                 self.sandbox.run(output.template, {**self.variables, "pool": pool}), self.sandbox.values
             )
             if text.strip():
-                file = NodeFile(pool["name"], path, text, origin_of(pool["name"]))
-                self.result.node_files.append(
-                    file._replace(mode=PRIVATE_MODE if self._shows_secret(text) else mode)
-                )
+                file = NodeFile(pool["name"], path, text, origin_of(pool["name"]), mode=mode)
+                if self._shows_secret(text):
+                    # By the addon contract, a tree keeps what was typed for a user's own addon.
+                    file = file._replace(mode=PRIVATE_MODE, holds_secret=self.addon.built_in)
+                self.result.node_files.append(file)
 
     def _shows_secret(self, text: str) -> bool:
         """Whether a secret was printed, or stands in what was. Another addon's may be in a text by chance."""
