@@ -125,6 +125,27 @@ def test_flags_are_checked_together_where_there_are_no_drop_ins(gm):
     assert rules(found) == ["conflicting-fields"]
 
 
+@pytest.mark.parametrize(
+    ("minor", "config", "expected"),
+    [
+        (34, "enableSystemLogQuery: true", ["partial-kubelet-config"]),
+        (36, "enableSystemLogQuery: true", []),
+        (36, "memoryReservationPolicy: TieredReservation", ["partial-kubelet-config"]),
+        (36, "featureGates: {DisableNodeKubeProxyVersion: true, GitRepoVolumeDriver: false}", []),
+        (36, "featureGates: {GitRepoVolumeDriver: true}", ["locked-feature-gate"]),
+        (37, "featureGates: {DisableCPUQuotaWithExclusiveCPUs: true}", []),
+    ],
+)
+def test_a_gate_has_the_default_of_its_minor(gm, minor, config, expected):
+    assert rules(alone(gm, f"config: {{{config}}}", minor)) == expected
+
+
+def test_parallel_pulls_are_written_with_what_lets_a_drop_in_have_them(gm):
+    files = gm.node_files("nodePools: {w: {kubelet: {config: {maxParallelImagePulls: 5}}}}", "w")
+
+    assert any("maxParallelImagePulls: 5\nserializeImagePulls: false\n" in text for text in files.values())
+
+
 def test_a_flag_that_kubeadm_passes_counts_and_is_checked(gm):
     join = "joinConfiguration: {nodeRegistration: {kubeletExtraArgs: {%s}}}"
 

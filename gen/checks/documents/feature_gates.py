@@ -22,11 +22,7 @@ STABLE_GATE = warning(
 )
 
 _GROUPS = ("AllAlpha", "AllBeta")
-_LOCKS_KNOWN_SINCE = "1.32"
-# Of the gates that a setting needs. Other beta gates are on.
-_BETA_AND_OFF_UNTIL = {"NodeLogQuery": 35, "NodeSwap": 29, "TopologyManagerPolicyBetaOptions": 27}
-# Other deprecated gates are locked off.
-_DEPRECATED_AND_ON = ("AggregatedDiscoveryRemoveBetaType", "DisableNodeKubeProxyVersion")
+_LOCKS_UNKNOWN_IN = (16, 19)
 
 
 def check_gates(gates: Field, version: Version) -> Iterator[Diagnostic]:
@@ -35,10 +31,10 @@ def check_gates(gates: Field, version: Version) -> Iterator[Diagnostic]:
         if stage is None and name not in _GROUPS:
             yield _absent(gate.as_key, version)
         elif stage in ("ga-locked", "deprecated-locked"):
-            if is_on != (stage == "ga-locked" or name in _DEPRECATED_AND_ON):
+            if is_on == _is_off_by_default(name, version):
                 message = f"{name} is locked to {quote(not is_on)} in Kubernetes {version.series}"
                 yield gate.report(LOCKED_GATE, message, "remove it")
-        elif stage == "ga" and not is_on and not version.since(_LOCKS_KNOWN_SINCE):
+        elif stage == "ga" and not is_on and version.minor in _LOCKS_UNKNOWN_IN:
             message = f"{name} is stable in Kubernetes {version.series}, and probably cannot be turned off"
             yield gate.report(STABLE_GATE, message, "remove it")
 
@@ -48,11 +44,13 @@ def is_off(name: str, gates: Field, version: Version) -> bool:
     if gates[name].is_set:
         return not gates[name]
     stage = _stage(name, version)
-    if stage == "beta" and gates["AllBeta"].is_set:
-        return not gates["AllBeta"]
-    if stage == "beta":
-        return version.minor <= _BETA_AND_OFF_UNTIL.get(name, 0)
-    return stage == "alpha" and not gates["AllAlpha"]
+    group = gates[f"All{stage.title()}"] if stage else Field(None)
+    return not group if group.is_set else _is_off_by_default(name, version)
+
+
+def _is_off_by_default(name: str, version: Version) -> bool:
+    minor, spans = _known_minor(version), version_data("feature-gates")["off"].get(name, ())
+    return _stage(name, version) == "alpha" or any(first <= minor <= last for first, last in spans)
 
 
 def _stages(name: str) -> list[tuple[str, int, int]]:

@@ -72,6 +72,8 @@ def _gated(settings: Settings) -> Iterator[Clash]:
     # Before 1.20 the kubelet ignores a quota period that is behind its gate.
     if period and seconds(period) != parse_duration("100ms") and settings.version.since("1.20"):
         used.append(("cpuCFSQuotaPeriod", "CustomCPUCFSQuotaPeriod"))
+    if settings["memoryReservationPolicy"].text == "TieredReservation":
+        used.append(("memoryReservationPolicy", "MemoryQoS"))
     for path, gate in used:
         yield from needs_gate(settings, settings[path], gate)
 

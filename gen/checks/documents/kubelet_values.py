@@ -121,6 +121,7 @@ def _choices(version: Version) -> dict[str, Check]:
         "hairpinMode": choice(("promiscuous-bridge", "hairpin-veth", "none"), "a hairpin mode"),
         "imagePullCredentialsVerificationPolicy": choice(verification, "a verification policy"),
         "memoryManagerPolicy": choice(("None", "Static", "BestEffort"), "a memory manager policy"),
+        "memoryReservationPolicy": choice(("None", "TieredReservation"), "a memory reservation policy"),
         "memorySwap.swapBehavior": choice(swap, "a swap behaviour"),
         "tlsMinVersion": choice([f"VersionTLS1{digit}" for digit in range(4)], "a TLS version"),
         "topologyManagerPolicy": choice(
