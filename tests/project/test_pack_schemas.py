@@ -14,9 +14,11 @@ from tools.pack_schemas.definitions import pack_definitions
 from tools.pack_schemas.dialect import convert
 from tools.pack_schemas.enums import allowed_values
 from tools.pack_schemas.flags import pack_flags, parse_help
-from tools.pack_schemas.inputs import Corrections, Observation, PackError
+from tools.pack_schemas.gates import pack_gates
+from tools.pack_schemas.inputs import Corrections, Observation, PackError, Programs
 from tools.pack_schemas.kinds import pack_kinds
 from tools.pack_schemas.layout import dumps
+from tools.pack_schemas.pack import pack_programs
 from tools.pack_schemas.ranges import Schema, Span, at_minor
 from tools.pack_schemas.upstream import Definitions, definitions_by_minor
 
@@ -172,6 +174,37 @@ def test_a_flag_is_known_up_to_the_kubelets_that_lack_it() -> None:
     }
 
 
+def test_release_notes_narrow_a_flags_range_but_cannot_contradict_a_build() -> None:
+    seen = {17: {"old": "bool"}, 21: {}}
+    read = {"old": {"last": 18}, "new": {"type": "int", "first": 23}}
+    assert pack_flags(seen, Span(16, 25), {}, read) == {
+        "newest": "1.21",
+        "flags": {"new": {"type": "int", "x-since": "1.23"}, "old": {"type": "bool", "x-until": "1.18"}},
+    }
+    with pytest.raises(PackError, match="--old"):
+        pack_flags(seen, Span(16, 25), {}, {"old": {"last": 16}})
+
+
+def test_a_build_overrules_the_table_of_gates() -> None:
+    table = {"gates": {"A": [("ga", 16, 18)], "B": [("beta", 16, 17)], "C": [("beta", 17, 17)]}, "off": {}}
+    gates = {"A": "locked on", "D": "beta off"}
+    build: Programs = {"kubeletFlags": {}, "kubeProxyFlags": {}, "gates": gates, "notInKubeProxy": ["D"]}
+    result = pack_gates(table, {17: build}, in_patches=["C"])
+    assert result["gates"] == {
+        "A": [("ga", 16, 16), ("ga-locked", 17, 17), ("ga", 18, 18)],
+        "B": [("beta", 16, 16)],
+        "C": [("beta", 17, 17)],
+        "D": [("beta", 17, 17)],
+    }
+    assert (result["off"], result["notInKubeProxy"]) == ({"D": [(17, 17)]}, {"D": [17]})
+
+
+def test_flags_and_gates_are_packed_from_the_data_as_it_is() -> None:
+    span = Span(*(int(packed("kubernetes.json")[end][2:]) for end in ("oldest", "newest")))
+    for name, text in pack_programs(span).items():
+        assert (SCHEMAS / name).read_text(encoding="utf-8") == text
+
+
 @pytest.mark.parametrize("name", ["kubernetes.json", "components.json"])
 def test_every_reference_resolves(name: str) -> None:
     document = packed(name)
@@ -182,7 +215,9 @@ def test_every_reference_resolves(name: str) -> None:
     assert wanted == set(document["definitions"])
 
 
-@pytest.mark.parametrize("name", ["kubernetes.json", "components.json", "kubelet-flags.json"])
+@pytest.mark.parametrize(
+    "name", ["kubernetes.json", "components.json", "kubelet-flags.json", "kube-proxy-flags.json"]
+)
 def test_ranges_are_in_order_and_variants_do_not_overlap(name: str) -> None:
     def minors(node: Schema) -> tuple[int, int]:
         return int(node.get("x-since", "1.0")[2:]), int(node.get("x-until", "1.999")[2:])
@@ -194,7 +229,14 @@ def test_ranges_are_in_order_and_variants_do_not_overlap(name: str) -> None:
 
 
 @pytest.mark.parametrize(
-    "name", ["kubernetes.json", "components.json", "feature-gates.json", "kubelet-flags.json"]
+    "name",
+    [
+        "kubernetes.json",
+        "components.json",
+        "feature-gates.json",
+        "kubelet-flags.json",
+        "kube-proxy-flags.json",
+    ],
 )
 def test_files_keep_the_packers_layout(name: str) -> None:
     assert dumps(packed(name)) == (SCHEMAS / name).read_text(encoding="utf-8")

@@ -7,9 +7,10 @@ from tools.pack_schemas.inputs import Programs
 from tools.pack_schemas.ranges import Schema, version
 
 _ABOUT = (
-    "gates: each gate's [stage, first minor, last minor], inclusive; 16 means 1.16 or earlier. Locks are not "
-    "known for 1.16 and 1.19. off: the [first, last] minors in which a gate that is not alpha is off by "
-    "default, or locked off. notInKubeProxy: the recorded minors in which only the kubelet has a gate. "
+    "gates: each gate's [stage, first minor, last minor], inclusive; 16 means 1.16 or earlier. ga-locked "
+    "is any gate that is locked on, deprecated-locked any that is locked off; 1.16 and 1.19 show no locks. "
+    "off: the [first, last] minors in which a gate that is not alpha is off by default. "
+    "notInKubeProxy: the recorded minors in which only the kubelet has a gate. "
     "Patch releases add gates, so an unlisted one may exist. No AllAlpha or AllBeta."
 )
 
@@ -49,9 +50,9 @@ def pack_gates(table: Schema, recorded: Mapping[int, Programs], in_patches: Sequ
 def _stage(kind: str, default: str, in_table: str) -> str:
     if kind in ("alpha", "beta"):
         return kind
-    # A binary does not tell stable from deprecated. One that is locked off is on its way out.
-    stage = "deprecated" if default == "off" or in_table.startswith("deprecated") else "ga"
-    return f"{stage}-locked" if kind == "locked" else stage
+    if kind == "locked":
+        return "ga-locked" if default == "on" else "deprecated-locked"
+    return "deprecated" if in_table.startswith("deprecated") else "ga"  # a binary does not tell them apart
 
 
 def runs(by_minor: Mapping[int, str]) -> list[tuple[str, int, int]]:

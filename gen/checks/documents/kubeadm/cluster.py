@@ -39,15 +39,15 @@ from gen.values.field import Field
 
 # kubeadm's own gates, with their first and last minor. None is no known end.
 _GATES = {
-    "ControlPlaneKubeletLocalMode": (31, None),
+    "ControlPlaneKubeletLocalMode": (31, 35),
     "EtcdLearnerMode": (27, 32),
     "IPv6DualStack": (16, 23),
-    "NodeLocalCRISocket": (32, None),
-    "PublicKeysECDSA": (18, None),
+    "NodeLocalCRISocket": (32, 36),
+    "PublicKeysECDSA": (18, 36),
     "RootlessControlPlane": (22, None),
     "UnversionedKubeletConfigMap": (23, 25),
     "UpgradeAddonsBeforeControlPlane": (28, 30),
-    "WaitForAllControlPlaneComponents": (30, None),
+    "WaitForAllControlPlaneComponents": (30, 34),
 }
 _GATES_KNOWN_UNTIL = 34
 _ALGORITHMS = {"RSA-2048": 31, "RSA-3072": 31, "RSA-4096": 31, "ECDSA-P256": 31, "ECDSA-P384": 34}
