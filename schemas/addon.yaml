@@ -56,6 +56,7 @@ properties:
     type: object
     additionalProperties:
       enum: [proxy-mode, proxy-config, proxy-tolerates-all, dns-image, dns-upstreams, dns-corefile, dns-replicas,
+        dns-stub-domains, dns-hosts,
         eviction-policy, eviction-plugins, kubelet-config, kubelet-flags, kubelet-binary,
         kubeadm-cluster, kubeadm-init, kubeadm-join, bootstrap-token, ca-hashes, certificate-key]
   options:

@@ -2,18 +2,30 @@
 
 from typing import Any
 
+from gen.diagnostics import InputError
 from gen.importing import defaults
 from gen.importing.cluster import Release
 from gen.importing.ledger import Ledger
 from gen.importing.options import as_options, option_path, stock_objects
 from gen.importing.reading import Documents, text_of
 from gen.importing.secrets import corefile_holds_secret
-from gen.kube.corefile import CorefileError, Directive, Token, parse_corefile
-from gen.kube.networks import is_ip
+from gen.kube.corefile import (
+    Corefile,
+    CorefileError,
+    Directive,
+    Server,
+    Token,
+    Zone,
+    parse_corefile,
+    parse_zone,
+)
+from gen.kube.networks import is_ip, parse_endpoint
 
 _OFFICIAL = (defaults.REGISTRY, "k8s.gcr.io")
 # The plugins to which kubeadm gave a block only in later releases.
 _ONCE_BARE = ("health", "forward", "cache")
+# What the addon has in a stub domain's block, and the usual hand-written one lacks.
+_ADDED_TO_STUBS = ("errors", "prometheus", "loop", "loadbalance")
 
 
 def coredns_image(
@@ -34,11 +46,9 @@ def coredns_image(
 
 def corefile_options(documents: Documents, domain: str, ledger: Ledger) -> dict[str, Any]:
     text = documents["Corefile"].text
-    upstreams = _stock_upstreams(text, domain) if text else []
-    if not text or upstreams == ["/etc/resolv.conf"]:
-        return {}
-    if upstreams and all(map(is_ip, upstreams)):
-        return {"dns-upstreams": list(dict.fromkeys(upstreams))}
+    typed = _typed(text, domain) if text else {}
+    if typed is not None:
+        return typed
     if corefile_holds_secret(text):
         what = "your Corefile, with its credentials in environment variables"
         return {"dns-corefile": ledger.mark(option_path("dns-corefile"), what, "null")}
@@ -46,41 +56,79 @@ def corefile_options(documents: Documents, domain: str, ledger: Ledger) -> dict[
     return {"dns-corefile": "".join(f"{line.rstrip()}\n" for line in text.strip().split("\n"))}
 
 
-def _stock_upstreams(text: str, domain: str) -> list[str]:
-    """Where a Corefile forwards to, if nothing else tells it from the addon's own."""
+def _typed(text: str, domain: str) -> dict[str, Any] | None:
+    """The settings from which the addon writes a Corefile that does the same, if there are any."""
     try:
-        corefile = parse_corefile(text)
-    except CorefileError:
-        return []
-    if len(corefile.servers) != 1 or corefile.imports or corefile.overlooked:
-        return []
-    (given,), (stock,) = (
-        corefile.servers,
-        parse_corefile(_rendered().replace(defaults.DNS_DOMAIN, domain)).servers,
-    )
-    if _texts(given.keys) != _texts(stock.keys) or len(given.directives) != len(stock.directives):
-        return []
-    upstreams = []
-    for one, own in zip(given.directives, stock.directives, strict=True):
-        if one.name.text == "forward":
-            upstreams = _texts(one.arguments[1:])
-            own = own._replace(arguments=own.arguments[:1] + one.arguments[1:])
-        if one.name.text in _ONCE_BARE and not one.block:
-            own = own._replace(block=[])
-        if _outline(one) != _outline(own):
-            return []
-    return upstreams
+        given = parse_corefile(text)
+        settings = _settings(given)
+        own = _by_zone(parse_corefile(_rendered(settings, domain)))
+    except (CorefileError, InputError):
+        return None
+    servers = _by_zone(given)
+    if any(not is_ip(parse_endpoint(each)[0]) for each in _targets(settings)):
+        return None
+    if given.imports or given.overlooked or len(given.servers) != len(own) or servers.keys() != own.keys():
+        return None
+    return settings if all(_does_the_same(servers[zones], own[zones]) for zones in own) else None
 
 
-def _rendered() -> str:
-    """The addon's Corefile for the newest release, with no option set."""
-    manifests = stock_objects({"kubernetesVersion": "v1.99.0"}, as_options({"dns-corefile": None}))
-    return next(each.field["data"]["Corefile"].text for each in manifests if each.kind == "ConfigMap")
+def _settings(corefile: Corefile) -> dict[str, Any]:
+    forwards: dict[str, list[str]] = {}
+    hosts: dict[str, list[str]] = {}
+    for server in corefile.servers:
+        zone = parse_zone(server.keys[0].text).name
+        for forward in server.plugins("forward"):
+            forwards[zone] = _texts(forward.arguments[1:])
+        for entry in (each for plugin in server.plugins("hosts") for each in plugin.block if not zone):
+            for name in _texts(entry.arguments):
+                hosts.setdefault(name, []).append(entry.name.text)
+    upstreams = forwards.pop("", [])
+    settings = {
+        "dns-upstreams": [] if upstreams == ["/etc/resolv.conf"] else upstreams,
+        "dns-stub-domains": forwards,
+        "dns-hosts": {name: each if each[1:] else each[0] for name, each in hosts.items()},
+    }
+    return {name: value for name, value in settings.items() if value}
+
+
+def _targets(settings: dict[str, Any]) -> list[str]:
+    lists = [settings.get("dns-upstreams", []), *settings.get("dns-stub-domains", {}).values()]
+    return [server for servers in lists for server in servers]
+
+
+def _by_zone(corefile: Corefile) -> dict[tuple[Zone, ...], Server]:
+    return {tuple(parse_zone(key.text) for key in server.keys): server for server in corefile.servers}
+
+
+def _does_the_same(given: Server, own: Server) -> bool:
+    """The order of plugins means nothing to CoreDNS."""
+    is_stub = bool(parse_zone(own.keys[0].text).name)
+    wanted = []
+    for plugin in own.directives:
+        same = given.plugins(plugin.name.text)
+        if not same and is_stub and plugin.name.text in _ADDED_TO_STUBS:
+            continue
+        is_bare = same and plugin.name.text in _ONCE_BARE and not same[0].block
+        wanted.append(_outline(plugin._replace(block=[]) if is_bare else plugin))
+    return sorted(wanted) == sorted(map(_outline, given.directives))
+
+
+def _rendered(settings: dict[str, Any], domain: str) -> str:
+    """The addon's Corefile for the newest release."""
+    cluster = {"kubernetesVersion": "v1.99.0", "networking": {"dnsDomain": domain}}
+    manifests = stock_objects(cluster, as_options({"dns-corefile": None, **settings}))
+    return next((each.field["data"]["Corefile"].text for each in manifests if each.kind == "ConfigMap"), "")
 
 
 def _texts(words: list[Token]) -> list[str]:
     return [word.text for word in words]
 
 
-def _outline(directive: Directive) -> list[object]:
-    return [directive.name.text, _texts(directive.arguments), *map(_outline, directive.block)]
+def _outline(directive: Directive) -> str:
+    name, arguments = directive.name.text, _texts(directive.arguments)
+    if is_ip(name):  # an entry of hosts
+        return "\n".join(f"{name} {each}" for each in arguments)
+    if name == "forward":
+        arguments = [each.removesuffix(":53") for each in arguments]
+    inner = sorted(line for each in directive.block for line in _outline(each).split("\n"))
+    return repr([name, arguments, inner])

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 # Go's white space: Python's, without the four separator controls. A quote counts only at a word's start.
 _TOKEN = re.compile(r'#[^\n]*|"((?:\\.|[^"\\])*)"?|(?:[^\s#]|[\x1c-\x1f]|\r(?=\S))+', re.DOTALL)
+_VARIABLE = re.compile(r"\{[$%]|__[A-Z]|\$[{(]?[A-Z_]")
 _DEEPEST = 50
 _MOST_IMPORTED = 100_000  # words
 
@@ -22,8 +23,8 @@ class Token(NamedTuple):
 
     @property
     def is_variable(self) -> bool:
-        """Whether CoreDNS fills in a part of this from its environment."""
-        return "{$" in self.text or "{%" in self.text
+        """Whether a part of this is filled in later: by CoreDNS, by node-cache or by an installer."""
+        return bool(_VARIABLE.search(self.text))
 
 
 class Directive(NamedTuple):
@@ -32,6 +33,7 @@ class Directive(NamedTuple):
     name: Token
     arguments: list[Token]
     block: list[Directive]
+    words: list[Token]  # all of it, with its name and its braces
 
 
 class Server(NamedTuple):
@@ -114,6 +116,7 @@ class _Parser:
         self._snippets: dict[str, list[Token]] = {}
         self._imports: list[Token] = []
         self._imported = 0
+        self._read: list[Token] = []
         self._overlooked: CorefileError | None = None
 
     def corefile(self) -> Corefile:
@@ -132,7 +135,11 @@ class _Parser:
         return Corefile(servers, self._imports, self._overlooked)
 
     def _take(self, text: str) -> Token | None:
-        return self._ahead.pop() if self._ahead and self._ahead[-1].text == text else None
+        return self._next() if self._ahead and self._ahead[-1].text == text else None
+
+    def _next(self) -> Token:
+        self._read.append(self._ahead.pop())
+        return self._read[-1]
 
     def _line_goes_on(self) -> bool:
         return bool(self._ahead) and not self._ahead[-1].starts_line
@@ -166,6 +173,7 @@ class _Parser:
         word = self._take("import")
         if word is None:
             return False
+        self._read.pop()
         name = self._ahead.pop() if self._line_goes_on() else None
         if name is None or self._line_goes_on():
             raise CorefileError(f"the import on the Corefile's line {word.line} takes one argument", word)
@@ -198,15 +206,16 @@ class _Parser:
 
     def _directive(self, depth: int) -> Directive:
         if depth and (brace := self._take("{")):
-            return Directive(brace, [], self._block(brace, depth + 1))
-        directive = Directive(self._ahead.pop(), [], [])
+            return Directive(brace, [], self._block(brace, depth + 1), [])
+        start = len(self._read)
+        directive = Directive(self._next(), [], [], [])
         while True:
             if brace := self._take("{"):  # even on the next line
                 directive.block.extend(self._block(brace, depth + 1))
             elif not self._line_goes_on() or (depth and self._ahead[-1].text == "}"):
-                return directive
+                return directive._replace(words=self._read[start:])
             elif closing := self._take("}"):
                 message = f"the }} on the Corefile's line {closing.line} needs a line of its own"
                 raise CorefileError(message, closing)
             else:
-                directive.arguments.append(self._ahead.pop())
+                directive.arguments.append(self._next())

@@ -2,7 +2,13 @@ apiVersion: genmanifests/v1
 kind: Addon
 description: CoreDNS as the cluster's DNS, with kubeadm's objects, names and selectors.
 workload: true
-imports: {image: dns-image, upstreams: dns-upstreams, corefile: dns-corefile, replicas: dns-replicas}
+imports:
+  image: dns-image
+  upstreams: dns-upstreams
+  stubDomains: dns-stub-domains
+  hosts: dns-hosts
+  corefile: dns-corefile
+  replicas: dns-replicas
 
 options:
   properties:
@@ -25,7 +31,7 @@ options:
       minimum: 1
       maximum: 2147483647
     upstreams:
-      description: The servers that answer for names outside the cluster, as address[:port]. CoreDNS takes at most 15.
+      description: The servers that answer for names outside the cluster, as address[:port], or from CoreDNS 1.14.4 name[:port]. CoreDNS takes at most 15.
       x-default: those in the node's resolv.conf
       $ref: "#/$defs/servers"
     stubDomains:
@@ -89,6 +95,7 @@ releases:
     endpointSlices: {since: "1.8.1"}
     # From here on the binary has a file capability for port 53. Before, only root can use the one that we add.
     fileCapability: {since: "1.11.0"}
+    forwardsToNames: {since: "1.14.4"}
 
 derived:
   repository: cluster.imageRepository.rstrip("/")
@@ -96,6 +103,7 @@ derived:
   image: options.image or repository ~ ("/coredns/coredns:" if nested else "/coredns:") ~ release.default
   known_release: release.pinned or not options.image
   reads_endpoint_slices: release.has.endpointSlices or not known_release
+  forwards_to_names: release.has.forwardsToNames
   non_root: known_release and release.has.fileCapability
   # kubeadm took this up in 1.32, with the release that 1.31 has too.
   uncached_domain: release.pinned is since("1.11.3") if release.pinned else cluster.minor >= 32
@@ -111,10 +119,10 @@ checks:
     message: "{{ subnets[0] }} has no tenth address, which is where kubelets look for DNS"
     hint: use a subnet of at least 16 addresses
   - for: ["servers in [options.upstreams or []] + options.stubDomains.values() | list", server in servers]
-    when: not server | endpoint_ip
+    when: not server | endpoint_ip and not forwards_to_names
     at: server
     rule: invalid-value
-    message: CoreDNS forwards to addresses, not to names
+    message: CoreDNS forwards to names only from 1.14.4
     hint: write it like 192.0.2.53 or 192.0.2.53:5353
   - for: name in ("upstreams", "stubDomains", "hosts")
     when: options.corefile and options[name]

@@ -7,6 +7,7 @@ from pathlib import Path
 from tests.real.isolation import run_isolated
 from tests.real.product import genmanifests, rendered_objects
 from tests.real.rights import assert_rights_are_exactly, rights
+from tools.differential.corefile import compare_corefiles
 from tools.testbed import programs
 from tools.testbed.control_plane import ControlPlane
 
@@ -75,3 +76,10 @@ def test_coredns_applies_and_has_only_the_rights_that_it_needs(control_plane: Co
     assert_rights_are_exactly(
         control_plane, "kube-system/coredns", rights(dict.fromkeys(watched, "list watch"))
     )
+
+
+def test_we_report_the_corefiles_on_which_coredns_exits_and_refuse_no_other() -> None:
+    result = compare_corefiles(count=60, seed=0)
+
+    assert result.passed, str(result)
+    assert min(result.started, result.exited) > 10

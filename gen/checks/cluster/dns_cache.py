@@ -31,7 +31,7 @@ def find_cache(config: Config, rows: Sequence[Row]) -> Cache | None:
 
 def check_corefiles(cache: Cache, documents: Sequence[Found]) -> Iterator[Diagnostic]:
     """CoreDNS's Corefile as it ends up, after `corefile` and patches. The cache goes by options alone."""
-    from gen.checks.programs.coredns_routes import DNS_LOOP  # only a config with a cache pays for it
+    from gen.checks.corefile.routes import DNS_LOOP  # only a config with a cache pays for it
 
     texts = [found for found in documents if found.group_kind == COREFILE]
     own = [found for found in texts if any(each is cache.row.workload for each in found.readers)]

@@ -1,28 +1,23 @@
-"""A Corefile's syntax. What depends on the pod that reads it is in programs/coredns.py."""
+"""A Corefile in a ConfigMap. Where we know its pod, programs/coredns.py checks all but the syntax."""
 
 from collections.abc import Iterator
 
+from gen.checks.corefile.plugins import Build, check_plugins
+from gen.checks.corefile.routes import Served, check_routes
+from gen.checks.corefile.syntax import parsed
 from gen.checks.documents.discovery import COREFILE, Found
+from gen.checks.programs.coredns import is_served_by
 from gen.diagnostics import Diagnostic
-from gen.diagnostics.rules import INVALID_VALUE
-from gen.kube.corefile import CorefileError, parse_corefile
-
-_BRACES = "a brace counts only with space around it"
+from gen.values.field import Field
 
 
 def _check(found: Found) -> Iterator[Diagnostic]:
-    try:
-        corefile = parse_corefile(found.field.text)
-    except CorefileError as error:
-        yield found.field.report(INVALID_VALUE, str(error), _BRACES if error.token.text in "{}" else "")
-        return
     is_rendered = any(reader.addon for reader in found.readers)
-    if corefile.overlooked:
-        rule = INVALID_VALUE if is_rendered else INVALID_VALUE.as_warning()
-        yield found.field.report(rule, str(corefile.overlooked), _BRACES)
-    elif found.readers and not corefile.servers and not corefile.imports:
-        hint = "give the Corefile's text, not its path"
-        yield found.field.report(INVALID_VALUE, "this has no server block", hint)
+    corefile = yield from parsed(found.field, is_read=bool(found.readers), is_rendered=is_rendered)
+    if corefile and not corefile.overlooked and not any(map(is_served_by, found.readers)):
+        yield from check_plugins(corefile, found.field, Build())
+        if not found.readers:  # whose flags may set another port
+            yield from check_routes(Served(corefile, found.field, Field(None), "53", "", "", True))
 
 
 CHECKS = {COREFILE: _check}

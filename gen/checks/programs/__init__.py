@@ -15,6 +15,7 @@ PROGRAMS: dict[str, str] = {
     "coredns": "coredns",
     "descheduler": "descheduler",
     "fake-kubelet": "fake_kubelet",
+    "k8s-dns-node-cache": "coredns",
     "kube-proxy": "kube_proxy",
     "kwok": "kwok",
     "lbex": "lbex",

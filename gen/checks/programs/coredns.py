@@ -1,14 +1,20 @@
-"""CoreDNS in its pod: its release against the cluster, and its Corefile against the probes."""
+"""CoreDNS or node-cache in its pod: the release against the cluster, and the Corefile against both."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 
-from gen.checks.programs.coredns_routes import Served, check_routes
+from gen.checks.corefile.plugins import Build, check_plugins
+from gen.checks.corefile.routes import Served, check_domain, check_routes
+from gen.checks.corefile.syntax import parsed
 from gen.checks.programs.discovery import Program
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import NEEDS_VERSION, error
+from gen.kube.coredns_plugins import NODE_CACHE_PLUGINS, NODE_CACHE_RELEASES
 from gen.kube.corefile import Corefile, CorefileError, Directive, parse_corefile
+from gen.kube.manifest import Manifest
 from gen.kube.networks import endpoint_ip, is_ip
+from gen.kube.versions import parse_version
 from gen.values.field import Field
 
 DNS_PROBE_UNANSWERED = error(
@@ -22,18 +28,43 @@ DNS_RELEASE_MISMATCH = error(
 )
 
 _PROBED = {"/health": ("health", ":8080"), "/ready": ("ready", ":8181")}  # the plugin, and its default
+_NODE_CACHE = "k8s-dns-node-cache"
+_UPSTREAM = re.compile(
+    r"(?:(?:registry\.k8s\.io|k8s\.gcr\.io)/(?:coredns/|dns/)?|(?:docker\.io/)?coredns/)[^/]+"
+)
+# What the kubelet and upstream's image put into every container.
+_ALWAYS_THERE = ("/etc/resolv.conf", "/etc/hosts", "/etc/ssl/", "/var/run/secrets/", "/run/secrets/", "/dev/")
+
+
+def is_served_by(workload: Manifest) -> bool:
+    """Whether `check` will find a Corefile through this workload."""
+    for container in (workload.pod or Field(None))["spec"]["containers"]:
+        name = re.split("[:@]", container["image"].text.rpartition("/")[2])[0]
+        is_coredns = "coredns" in (name, workload.addon and container["name"].text)
+        if name == _NODE_CACHE or (is_coredns and _flag(container, "conf").startswith("/")):
+            return True
+    return False
 
 
 def check(program: Program) -> Iterator[Diagnostic]:
     pod = program.workload.pod or Field(None)
-    text = _mounted(program, pod["spec"], _flag(program, "conf"))
+    container, is_cache = program.container, program.name == _NODE_CACHE
+    conf = _flag(container, "conf")
+    # node-cache writes the file that it serves from this one.
+    path = _flag(container, "basecorefile") or "/etc/coredns/Corefile.base" if is_cache else conf
+    text = _mounted(program, pod["spec"], path) or _mounted(program, pod["spec"], conf)
+    if text and text.key != "Corefile":  # which the documents' check does not find
+        yield from parsed(text, is_read=True, is_rendered=False)
     try:
         corefile = parse_corefile(text.text)
     except CorefileError:  # reported with the documents
         return
-    yield from _release(program, corefile)
+    if not is_cache:
+        yield from _release(program, corefile)
     if not text:
         return
+    if not corefile.overlooked:
+        yield from check_plugins(corefile, text, _build(program, pod["spec"], path))
     on_host_network = bool(pod["spec"]["hostNetwork"])
     if program.config or not corefile.imports:  # an imported file may hold the plugins
         yield from _probes(program, corefile, text, on_host_network)
@@ -42,17 +73,53 @@ def check(program: Program) -> Iterator[Diagnostic]:
         corefile,
         text,
         options=config.field["addons"][program.workload.addon] if config else Field(None),
-        dns_port=_flag(program, "dns.port") or _flag(program, "p") or "53",
-        service_ip=_service_ip(program, pod),
+        dns_port=_flag(container, "dns.port") or _flag(container, "p") or "53",
+        service_ip="" if is_cache else _service_ip(program, pod),
         service_subnet=config.service_subnets[0] if config else "",
         on_host_network=on_host_network,
     )
     yield from check_routes(served)
+    if config and served.service_ip:
+        yield from check_domain(served, config.field["cluster"]["networking"]["dnsDomain"].text)
 
 
-def _flag(program: Program, name: str) -> str:
+def _build(program: Program, pod: Field, conf: str) -> Build:
+    release, config = program.image.version, program.config
+    options = config.field["addons"][program.workload.addon] if config else Field(None)
+    image = program.container["image"]
+    # Under a mirror or another repository, the image that an addon chooses is still upstream's.
+    is_chosen = (
+        program.workload.addon == program.name
+        and not options["image"]
+        and not (config and config.field["patches"])
+    )
+    is_upstream = is_chosen or bool(_UPSTREAM.fullmatch(image.text))
+
+    def lacks(path: str) -> bool:
+        return _lacks(program, pod, posixpath.normpath(posixpath.join(posixpath.dirname(conf), path)))
+
+    if program.name != _NODE_CACHE:
+        return Build(release if release and release.since("1.5.0") else None, is_upstream, (), lacks)
+    inside = (own for first, own in NODE_CACHE_RELEASES.items() if release and release.since(first))
+    return Build(next(map(parse_version, inside), None), is_upstream, NODE_CACHE_PLUGINS, lacks)
+
+
+def _lacks(program: Program, pod: Field, path: str) -> bool:
+    """Only of a ConfigMap that is applied with the pod do we know the files."""
+    if path.startswith(_ALWAYS_THERE) or _mounted(program, pod, path).is_set:
+        return False
+    volumes = {volume["name"].text: volume["configMap"]["name"].text for volume in pod["volumes"]}
+    known = {each.identity for each in program.manifests if not each.field["binaryData"]}
+    for mount in program.container["volumeMounts"]:
+        source = ("", "ConfigMap", program.workload.identity.namespace, volumes.get(mount["name"].text))
+        if f"{path}/".startswith(posixpath.join("/", mount["mountPath"].text, "")) and source not in known:
+            return False
+    return True
+
+
+def _flag(container: Field, name: str) -> str:
     """The last value given, after an equals sign or as the next argument."""
-    words = [each.text for each in (*program.container["command"], *program.container["args"])]
+    words = [each.text for each in (*container["command"], *container["args"])]
     value = ""
     for word, following in zip(words, [*words[1:], ""], strict=False):
         flag, equals, attached = word.partition("=")
@@ -71,7 +138,7 @@ def _mounted(program: Program, pod: Field, path: str) -> Field:
         keys = {item["path"].text: item["key"].text for item in source["items"]} or {file: file}
         identity = ("", "ConfigMap", program.workload.identity.namespace, source["name"].text)
         for manifest in program.manifests if file in keys else ():
-            if manifest.identity == identity and (text := manifest.field["data"][keys[file]]):
+            if manifest.identity == identity and (text := manifest.field["data"][keys[file]]).is_set:
                 return text
     return Field(None)
 
@@ -101,9 +168,6 @@ def _release(program: Program, corefile: Corefile) -> Iterator[Diagnostic]:
     if release.since("1.11.0") and minor < 21:
         message = f"CoreDNS {release} needs discovery.k8s.io/v1, which came with Kubernetes 1.21"
         yield image.report(DNS_RELEASE_MISMATCH, message, "use a release before 1.11.0")
-    elif release.since("1.8.1") and not release.since("1.8.4") and minor >= 25:
-        message = f"CoreDNS {release} watches discovery.k8s.io/v1beta1, which Kubernetes 1.25 removed"
-        yield image.report(DNS_RELEASE_MISMATCH, message, "use 1.8.4 or newer")
 
 
 def _probes(program: Program, corefile: Corefile, text: Field, any_host: bool) -> Iterator[Diagnostic]:

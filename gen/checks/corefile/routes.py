@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from gen.checks.corefile.plugins import report_at
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import DUPLICATE_ENTRY, error, warning
 from gen.kube.corefile import Corefile, Server, Zone, is_within, parse_zone, zone_name
@@ -19,6 +20,9 @@ DNS_HIDES_CLUSTER_DOMAIN = error(
 )
 DNS_HIDES_REVERSE_ZONE = warning(
     "dns-hides-reverse-zone", "A stub domain would take the reverse lookups of Services' addresses."
+)
+DNS_DOMAIN_UNSERVED = warning(
+    "dns-domain-unserved", "No kubernetes plugin of the Corefile answers for the cluster's domain."
 )
 
 
@@ -47,6 +51,7 @@ class Served(NamedTuple):
 
 
 def check_routes(served: Served) -> Iterator[Diagnostic]:
+    yield from _bound_loops(served)
     seen: set[Zone] = set()
     for server in served.corefile.servers:
         if server.plugins("bind", "view"):  # it gets only some of its zones' queries
@@ -59,6 +64,39 @@ def check_routes(served: Served) -> Iterator[Diagnostic]:
             seen.add(zone)
             if zone.scheme == "dns" and not server.plugins("rewrite"):  # which asks for another name
                 yield from _forwards(served, server, zone)
+
+
+def check_domain(served: Served, domain: str) -> Iterator[Diagnostic]:
+    """A Corefile without the plugin, or with a rewrite, may reach the domain in another way."""
+    corefile = served.corefile
+    words = [word for each in corefile.plugins("kubernetes") for word in each.arguments]
+    words += [key for server in corefile.servers for key in server.keys]
+    if not corefile.plugins("kubernetes") or corefile.imports or any(word.is_variable for word in words):
+        return
+    name = zone_name(domain)
+    if any(name in word.text for each in corefile.plugins("rewrite") for word in each.words[:4]):
+        return
+    for server in corefile.servers:
+        own = [zone.name for zone in served.zones(server)]
+        for plugin in server.plugins("kubernetes"):
+            names = [zone_name(word.text) for word in plugin.arguments] or own
+            if name in names and any(is_within(name, zone) for zone in own):
+                return
+    message = f"no kubernetes plugin answers for {domain}, where pods look for Services"
+    hint = f'write "kubernetes {domain} in-addr.arpa ip6.arpa", or change cluster.networking.dnsDomain'
+    yield served.text.report(DNS_DOMAIN_UNSERVED, message, hint)
+
+
+def _bound_loops(served: Served) -> Iterator[Diagnostic]:
+    """Blocks that bind to addresses, as those of node-cache do."""
+    for server in served.corefile.servers:
+        bound = [word.text for plugin in server.plugins("bind") for word in plugin.arguments]
+        own = {(ip, zone.port) for ip in bound for zone in served.zones(server) if zone.scheme == "dns"}
+        for plugin in server.plugins("forward") if not server.plugins("rewrite", "view") else ():
+            for word in plugin.arguments[1:]:
+                if _target(word.text) in own:
+                    message = f"this block itself listens on {word.text}, so queries would loop"
+                    yield report_at(served.text, word, DNS_LOOP, message, "name another server")
 
 
 def _repeated(served: Served, zone: Zone) -> Iterator[Diagnostic]:
@@ -125,8 +163,8 @@ def _forwards(served: Served, server: Server, zone: Zone) -> Iterator[Diagnostic
         if own_pod and port == zone.port and not served.on_host_network:
             rule, message = DNS_LOOP, f"inside its pod, {ip} is CoreDNS itself, so queries would loop"
             hint = (
-                "name the servers behind the node's own resolver; "
-                "systemd-resolved lists them in /run/systemd/resolve/resolv.conf"
+                "name the servers behind the node's own resolver, or forward to /etc/resolv.conf and set "
+                "the kubelet's resolvConf to their list, such as /run/systemd/resolve/resolv.conf"
             )
         elif own_pod and port == zone.port:
             rule, message = DNS_LOOP, f"CoreDNS itself listens on {ip} of its node, so queries would loop"

@@ -1,0 +1,1 @@
+"""A Corefile's rules, for whatever holds or serves one."""

@@ -1,0 +1,109 @@
+"""A Corefile's zones and plugins, against the build of CoreDNS that reads it."""
+
+from collections.abc import Callable, Collection, Iterator
+from typing import NamedTuple
+
+from gen.checks.corefile.reading import NamedFile, Reading, Refused, absence
+from gen.checks.corefile.values import is_zone
+from gen.diagnostics import Diagnostic, Origin, Rule, quote
+from gen.diagnostics.rules import error, warning
+from gen.kube.coredns_plugins import NEWEST, PLUGINS, key_at
+from gen.kube.corefile import Corefile, Directive, Server, Token, is_within, parse_zone, zone_name
+from gen.kube.versions import Version, parse_version
+from gen.values.field import Field
+from gen.values.origins import origin_of
+
+DNS_UNKNOWN_PLUGIN = error(
+    "dns-unknown-plugin",
+    "This release of CoreDNS has no such plugin, and exits. A build of your own may have it.",
+)
+DNS_INVALID_SETTING = error(
+    "dns-invalid-setting", "CoreDNS refuses a zone, or a plugin's argument, option or second use, and exits."
+)
+DNS_MISSING_FILE = error("dns-missing-file", "The Corefile names a file that no volume of the pod holds.")
+DNS_NO_FALLTHROUGH = warning(
+    "dns-no-fallthrough",
+    "The hosts plugin takes all queries of its block, and fails the names that it lacks.",
+)
+
+# Where the release is in doubt, a fault is an error only if each of these has one too.
+_SPREAD = ("1.6.2", "1.8.4", "1.11.3", NEWEST)
+
+
+class Build(NamedTuple):
+    """What is known of the program. Nothing is, for a ConfigMap alone."""
+
+    release: Version | None = None
+    is_upstream: bool = False  # so it has no other plugins, and its image holds no other files
+    only: Collection[str] = ()  # its plugins, if it has fewer than CoreDNS
+    lacks: Callable[[str], bool] = lambda _: False  # whether a file is missing from the pod
+
+
+def report_at(text: Field, token: Token, rule: Rule, message: str, hint: str = "") -> Diagnostic:
+    """Points at the word if the Corefile was typed as a literal block, and else names its line."""
+    start, lines = origin_of(text.value), text.text.split("\n")
+    if start and start.source.line(start.line)[start.column - 1 :].startswith("|"):
+        number, own = start.line + token.line, lines[token.line - 1]
+        if (typed := start.source.line(number)).endswith(own):
+            origin = Origin(start.source, number, len(typed) - len(own) + token.column, len(token.text))
+            return text.report(rule, message, hint)._replace(origin=origin)
+    return text.report(rule, f"{message} (the Corefile's line {token.line})", hint)
+
+
+def check_plugins(corefile: Corefile, text: Field, build: Build) -> Iterator[Diagnostic]:
+    files = [NamedFile(each, True) for each in corefile.imports if not set(each.text) & set("*?[{")]
+    for server in corefile.servers:
+        for key in server.keys:
+            port = parse_zone(key.text).port
+            if not key.is_variable and not (is_zone(key.text) and int(port[:9]) <= 65535):
+                message = f"{quote(key.text)} is not a zone with an optional port"
+                yield report_at(text, key, DNS_INVALID_SETTING, message, "write it like example.com:53")
+        for name in dict.fromkeys(each.name.text for each in server.directives if not each.name.is_variable):
+            yield from _plugin(server.plugins(name), text, build, files)
+        yield from _fallthrough(server, text)
+    for path, is_needed in dict.fromkeys(files):
+        if build.lacks(path.text):
+            rule = DNS_MISSING_FILE if is_needed and build.is_upstream else DNS_MISSING_FILE.as_warning()
+            message = f"no volume of the pod holds {quote(path.text)}"
+            yield report_at(text, path, rule, message, "mount it with a patch to the workload")
+
+
+def _plugin(uses: list[Directive], text: Field, build: Build, files: list[NamedFile]) -> Iterator[Diagnostic]:
+    name, spread = uses[0].name, [parse_version(each) for each in _SPREAD]
+    release = build.release or spread[-1]
+    is_exact = build.is_upstream and build.release is not None and release.until(NEWEST)
+    program = f"CoreDNS {str(release)[1:]}" if build.release else "CoreDNS"
+    if not key_at(PLUGINS, name.text, release) or (build.only and name.text not in build.only):
+        rule = DNS_UNKNOWN_PLUGIN if is_exact else DNS_UNKNOWN_PLUGIN.as_warning()
+        message = f"{'node-cache' if build.only else program} has no plugin {quote(name.text)}"
+        hint = "" if key_at(PLUGINS, name.text, release) else absence(PLUGINS, name.text, release)
+        hint = hint or "if your own build has it, add dns-unknown-plugin to checks.ignore"
+        yield report_at(text, name, rule, message, hint)
+    elif fault := _fault(uses, release, files):
+        everywhere = all(_fault(uses, each, []) for each in spread if key_at(PLUGINS, name.text, each))
+        # node-cache's release of CoreDNS is known only roughly.
+        is_sure = (is_exact and not build.only) or (everywhere and release.until(NEWEST))
+        rule = DNS_INVALID_SETTING if is_sure else DNS_INVALID_SETTING.as_warning()
+        message = str(fault) if everywhere or not build.release else f"in {program}, {fault}"
+        yield report_at(text, fault.token, rule, message, fault.hint)
+
+
+def _fault(uses: list[Directive], release: Version, files: list[NamedFile]) -> Refused | None:
+    reading = Reading(PLUGINS[key_at(PLUGINS, uses[0].name.text, release) or ""], uses, release)
+    try:
+        reading.run()
+    except Refused as fault:
+        return fault
+    files += reading.files
+    return None
+
+
+def _fallthrough(server: Server, text: Field) -> Iterator[Diagnostic]:
+    """Plugins run in a fixed order, whatever the Corefile's, and hosts comes before these."""
+    for hosts in server.plugins("hosts") if server.plugins("kubernetes", "forward") else ():
+        zones = [zone_name(word.text) for word in hosts.arguments[1:]] or [""]
+        takes_all = any(is_within(parse_zone(key.text).name, zone) for key in server.keys for zone in zones)
+        if takes_all and not any(word.text == "fallthrough" for word in hosts.words):
+            message = "hosts fails every name that it does not list, before kubernetes or forward is asked"
+            hint = "end its block with the line fallthrough"
+            yield report_at(text, hosts.name, DNS_NO_FALLTHROUGH, message, hint)

@@ -1,0 +1,146 @@
+"""Reads a plugin's words as the plugin does. It goes word by word, so a brace may become an argument."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from gen.checks.corefile.values import wanted
+from gen.diagnostics import did_you_mean, quote
+from gen.kube.coredns_plugins import MOST_UPSTREAMS, Plugin, key_at, spans
+from gen.kube.corefile import Directive, Token, zone_name
+from gen.kube.versions import Version
+
+_MATCHES = ("exact", "prefix", "suffix", "substring", "regex")
+# The least and the most words after each kind of rewrite.
+_REWRITES = {"name": (2, 99), "class": (2, 2), "type": (2, 2), "edns0": (2, 99), "ttl": (2, 3)}
+_NEWER_REWRITES = {"cname": (2, 99), "rcode": (3, 99)}
+
+
+class Refused(Exception):  # noqa: N818 - CoreDNS's verdict, not a failure of ours
+    def __init__(self, token: Token, message: str, hint: str = "") -> None:
+        super().__init__(message)
+        self.token, self.hint = token, hint
+
+
+class NamedFile(NamedTuple):
+    path: Token
+    is_needed: bool  # to start
+
+
+def absence(table: Mapping[str, object], name: str, release: Version) -> str:
+    """The hint for a name that the release lacks."""
+    if known := spans(table, name):
+        first, gone = known[0][1], known[-1][2]
+        if gone and release.since(gone):
+            return f"CoreDNS {gone} removed it" + ("; use forward" if name == "proxy" else "")
+        return f"it came with CoreDNS {first}"
+    names = (key.partition(" ")[0] for key in table)
+    return did_you_mean(name, [each for each in names if key_at(table, each, release)])
+
+
+class Reading:
+    """All uses of one plugin in a server block, which CoreDNS hands to it as one run of words."""
+
+    def __init__(self, plugin: Plugin, uses: list[Directive], release: Version) -> None:
+        self._plugin, self._release, self._name = plugin, release, uses[0].name.text
+        self._uses = uses
+        self._ahead = [word for use in uses for word in use.words][::-1]
+        self.files: list[NamedFile] = []
+
+    def run(self) -> None:
+        """Raises Refused."""
+        plugin = self._plugin
+        if plugin.once and self._uses[1:]:
+            message = f"{self._name} may stand only once in a server block"
+            raise Refused(self._uses[1].name, message, "join the two, or give each a server block")
+        while self._ahead and plugin.usage is not None:
+            start = self._ahead.pop()
+            if start.text == "{" and plugin.once:
+                hint = "if it takes one, the { belongs on the plugin's own line"
+                raise Refused(start, f"{self._name} cannot read this block", hint)
+            if start != self._uses[0].name and plugin.once:
+                raise Refused(start, f"{self._name} cannot read {quote(start.text)} here")
+            arguments = self._arguments(start, plugin.usage)
+            if plugin.reads_first_only:
+                return
+            if self._name == "rewrite":
+                self._rewrite(start, arguments)
+            elif plugin.options is not None:
+                self._whole(start, arguments, self._block(plugin.options))
+
+    def _opens(self) -> bool:
+        is_open = bool(self._ahead) and self._ahead[-1].text == "{" and not self._ahead[-1].starts_line
+        return is_open and bool(self._ahead.pop())
+
+    def _block(self, options: Mapping[str, str]) -> list[str]:
+        seen: list[str] = []
+        is_open = self._opens()
+        while is_open and self._ahead and (word := self._ahead.pop()).text != "}":
+            if key := key_at(options, word.text, self._release):
+                self._arguments(word, options[key])
+            elif word.is_variable or (self._name == "hosts" and "fallthrough" not in seen):
+                self._arguments(word, "[WORD...]")
+            elif self._name == "hosts":
+                raise Refused(word, "hosts takes no entry after fallthrough", "put fallthrough last")
+            else:
+                message = f"{self._name} has no option {quote(word.text)}"
+                raise Refused(word, message, absence(options, word.text, self._release))
+            seen.append(word.text)
+        return seen
+
+    def _arguments(self, owner: Token, usage: str) -> list[Token]:
+        kinds, words = usage.removesuffix(";").split(), list[Token]()
+        most = len(kinds) if usage.endswith(";") else len(self._ahead)
+        while self._ahead and len(words) < most and not self._ahead[-1].starts_line:
+            if self._ahead[-1].text == "{":
+                break
+            words.append(self._ahead.pop())
+        subject = self._name if owner.text in (self._name, "{", "}") else f"{owner.text} of {self._name}"
+        hint = "a } needs a line of its own" if any(word.text == "}" for word in words) else ""
+        if len(words) < sum(not kind.startswith("[") for kind in kinds):
+            form = usage.removesuffix(";").strip().replace("0..", "NUMBER")
+            raise Refused(owner, f"{subject} lacks an argument", f"it takes {form}")
+        for index, word in enumerate(words):
+            if index >= len(kinds) and "..." not in usage:
+                raise Refused(word, f"{quote(word.text)} is one argument too many for {subject}", hint)
+            kind = kinds[min(index, len(kinds) - 1)].strip("[]").removesuffix("...")
+            if word.is_variable:
+                continue
+            if expected := wanted(kind, word.text, self._release):
+                raise Refused(word, f"{subject} takes {expected}, not {quote(word.text)}", hint)
+            if kind in ("FILE", "DATA", "UPSTREAM") and word.text.startswith("/"):
+                self.files.append(NamedFile(word, kind != "DATA"))
+        return words
+
+    def _whole(self, start: Token, arguments: list[Token], options: list[str]) -> None:
+        if self._name == "forward" and len(arguments) - 1 > MOST_UPSTREAMS:
+            raise Refused(start, f"forward takes at most {MOST_UPSTREAMS} servers")
+        if self._name != "kubernetes":
+            return
+        if {"namespaces", "namespace_labels"} <= set(options):
+            raise Refused(start, "kubernetes takes namespaces or namespace_labels, not both")
+        zones = [zone_name(word.text) for word in arguments]
+        if zones and all(zone.endswith((".in-addr.arpa", ".ip6.arpa")) for zone in zones):
+            raise Refused(start, "kubernetes has only reverse zones", "name the cluster's domain too")
+
+    def _rewrite(self, start: Token, words: list[Token]) -> None:
+        if len(words) < 2 and self._opens():
+            while self._ahead and (word := self._ahead.pop()).text != "}":
+                words.append(word)
+        if any(word.is_variable for word in words):
+            return
+        if words and words[0].text.lower() in ("stop", "continue"):
+            words = words[1:]
+        kinds = _REWRITES | (_NEWER_REWRITES if self._release.since("1.11.0") else {})
+        kind, rest = words[0].text.lower() if words else "", [word.text for word in words[1:]]
+        if kind not in kinds:
+            raise Refused(start, f"rewrite needs one of {', '.join(kinds)}", did_you_mean(kind, kinds))
+        if not kinds[kind][0] <= len(rest) <= kinds[kind][1]:
+            raise Refused(start, f"rewrite {kind} cannot take {len(rest)} argument(s)")
+        if kind in ("name", "ttl") and len(rest) > 2:
+            match = rest[0].lower()
+            if match not in _MATCHES:
+                raise Refused(words[1], f"rewrite matches by {', '.join(_MATCHES)}, not {quote(rest[0])}")
+            if match == "regex" and wanted("PATTERN", rest[1], self._release):
+                raise Refused(words[2], f"{quote(rest[1])} is not a regular expression")
+        if kind == "name" and rest[3:] and (rest[3].lower() != "answer" or not rest[4:]):
+            raise Refused(words[4], "only an answer rule may follow the two names of a rewrite")

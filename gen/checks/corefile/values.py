@@ -1,0 +1,102 @@
+"""The kinds of value that plugins take."""
+
+import re
+from collections.abc import Callable
+
+from gen.kube.coredns_plugins import FORWARDS_TO_NAMES
+from gen.kube.durations import parse_duration
+from gen.kube.networks import is_ip
+from gen.kube.versions import Version
+
+_INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
+_HOST_AND_PORT = re.compile(r"(?:\[([^]]*)\]|([^:\[\]]*)):([^:\[\]]*)")
+_CODES = "NOERROR|FORMERR|SERVFAIL|NXDOMAIN|NOTIMPL?|REFUSED|YX[A-Z]+|NXRRSET|NOTAUTH|NOTZONE|BAD[A-Z]+"
+
+
+def _within(text: str, least: str, most: str) -> bool:
+    return bool(_INTEGER.fullmatch(text)) and float(least or "-inf") <= int(text) <= float(most or "inf")
+
+
+def _lasts(text: str, least: float) -> bool:
+    try:
+        return parse_duration(text) >= least
+    except ValueError:
+        return False
+
+
+def _is_address(text: str) -> bool:
+    """Go also takes a service's name for the port, but the image has no list of those."""
+    match = _HOST_AND_PORT.fullmatch(text)
+    return match is not None and (match[3] in ("", "http", "https") or _within(match[3], "0", "65535"))
+
+
+def _is_pattern(text: str) -> bool:
+    """Only faults that Go's dialect is sure to have: it is not Python's."""
+    if "\\Q" in text:
+        return True
+    bare = re.sub(r"\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^]])*\]", "x", text)
+    return bare.count("(") == bare.count(")") and not re.search(r"\[|\\|(?:^|[(|])[*+]|\(\?<?[=!]", bare)
+
+
+def is_zone(text: str) -> bool:
+    name = re.sub(r"^(?:dns|tls|grpc|https3?|quic)://", "", text)
+    if ":" in name and "/" not in name.rpartition(":")[2]:
+        name, _, port = name.rpartition(":")
+        if not _INTEGER.fullmatch(port):
+            return False
+    return name in ("", ".") or all(0 < len(label) < 64 for label in name.removesuffix(".").split("."))
+
+
+_KINDS: dict[str, tuple[str, Callable[[str], object]]] = {
+    "ADDRESS": ("an address such as :8080", _is_address),
+    "CLASS": ("a class such as IN or ANY", re.compile("IN|CS|CH|HS|NONE|ANY").fullmatch),
+    "CODE": ("a response code such as NXDOMAIN", re.compile(_CODES).fullmatch),
+    "DURATION": ("a duration such as 5s", lambda text: _lasts(text, float("-inf"))),
+    "INTEGER": ("a whole number", _INTEGER.fullmatch),
+    "INTERFACE": (
+        "an IP address or an interface's name",
+        lambda text: is_ip(text) or re.fullmatch(r"(?![-\d.]+$)[\w.@-]{1,15}", text),
+    ),
+    "INTERVAL": ("a duration of 2s or more", lambda text: _lasts(text, 2)),
+    "JITTER": ("a duration of 1s or more", lambda text: _lasts(text, 1)),
+    "PATTERN": ("a regular expression", _is_pattern),
+    "PERCENTAGE": ("10% to 90%", lambda text: text.endswith("%") and _within(text[:-1], "10", "90")),
+    "PERIOD": ("a duration such as 5s", lambda text: _lasts(text, 0)),
+    "REFRESH": ("immediate or verify", lambda text: text.lower() in ("immediate", "verify")),
+    "SECONDS": ("1 second or more", lambda text: not _within(text, "", "0")),
+    "TYPE": ("a record type such as A or ANY", re.compile("[A-Z][A-Z0-9-]*|None|Reserved").fullmatch),
+    "ZONE": ("a zone", is_zone),
+}
+
+
+def wanted(kind: str, text: str, release: Version) -> str:
+    """What should stand in place of `text`. Empty if it fits."""
+    if kind == "UPSTREAM":
+        return _upstream(text, release)
+    if kind in ("WORD", "FILE", "DATA") or (kind == "JITTER" and _is_no_jitter(text, release)):
+        return ""
+    if kind in _KINDS:
+        description, fits = _KINDS[kind]
+        return "" if fits(text) else description
+    least, dots, most = kind.partition("..")
+    if dots:
+        return "" if _within(text, least, most) else f"a whole number from {least}{most and ' to '}{most}"
+    return "" if text in kind.split("|") else kind.replace("|", " or ")
+
+
+def _is_no_jitter(text: str, release: Version) -> bool:
+    return release.since("1.14.2") and _lasts(text, 0) and not parse_duration(text)
+
+
+def _upstream(text: str, release: Version) -> str:
+    scheme, _, rest = text.rpartition("://")
+    schemes = ("dns", "tls", "https") if release.since("1.14.5") else ("dns", "tls")
+    if scheme and scheme not in schemes:
+        return f"a server that speaks {' or '.join(schemes)}"
+    match = _HOST_AND_PORT.fullmatch(rest)
+    host = (match[1] or match[2] or "" if match else rest).partition("%")[0]
+    if is_ip(host) or ("/" in rest and not rest[0].isdigit()):
+        return ""
+    if not release.since(FORWARDS_TO_NAMES):
+        return f"an IP address or a file (names work from CoreDNS {FORWARDS_TO_NAMES})"
+    return "" if re.fullmatch(r"(?![\d.]+$)[\w.-]+", host) else "an IP address, a file or a name"

@@ -1,0 +1,87 @@
+import json
+
+import pytest
+
+STOCK = ".:53 {\n health\n ready\n kubernetes cluster.local in-addr.arpa\n %s\n}\n"
+
+
+def config(lines, image=None):
+    options = {"corefile": STOCK % lines, **({"image": image} if image else {})}
+    return f"addons: {json.dumps({'coredns': options})}\n"
+
+
+def verdicts(gm, text, **more):
+    return [(each["rule"], each["severity"]) for each in gm.findings(text, **more)]
+
+
+@pytest.mark.parametrize(
+    ("lines", "rule", "words"),
+    [
+        ("proxy . 192.0.2.1", "dns-unknown-plugin", "1.5.0 removed it; use forward"),
+        ("rewirte name a b", "dns-unknown-plugin", 'did you mean "rewrite"'),
+        ("shed", "dns-unknown-plugin", "came with CoreDNS 1.14.7"),
+        ("cache\n cache 5", "dns-invalid-setting", "only once"),
+        ("cache 3 { prefetch 1 }", "dns-invalid-setting", "a line of its own"),
+        ("cache 3\n {\n prefetch 1\n }", "dns-invalid-setting", "the plugin's own line"),
+        ("forward . dns.example.com", "dns-invalid-setting", "from CoreDNS 1.14.4"),
+        ("forward . 192.0.2.1 {\n max_fail 1\n }", "dns-invalid-setting", 'did you mean "max_fails"'),
+        ("hosts {\n fallthrough\n 192.0.2.1 a\n }", "dns-invalid-setting", "put fallthrough last"),
+        ("forward . /run/systemd/resolve/resolv.conf", "dns-missing-file", "no volume"),
+        ("import extra.conf", "dns-missing-file", "no volume"),
+        ("forward . 127.0.0.53", "dns-loop", "resolvConf"),
+        ("bind 192.0.2.1\n forward . 192.0.2.1", "dns-loop", "itself listens"),
+    ],
+)
+def test_what_stops_coredns_is_refused(gm, lines, rule, words):
+    found = gm.finding(config(lines))
+    assert (found["rule"], found["severity"]) == (rule, "error")
+    assert words in f"{found['message']} {found.get('hint')}"
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "forward . 192.0.2.1 { max_fails 3 }",
+        "forward a 192.0.2.1\n forward . {$UPSTREAM}",
+        "import custom/*.server",
+        "hosts /etc/hosts a.example\n forward . /etc/resolv.conf",
+    ],
+)
+def test_what_starts_is_accepted(gm, lines):
+    assert verdicts(gm, config(lines)) == []
+
+
+def test_what_starts_and_fails_queries_is_a_warning(gm):
+    assert verdicts(gm, config("hosts {\n 192.0.2.1 a\n }")) == [("dns-no-fallthrough", "warning")]
+    other_domain = config("log").replace("cluster.local", "k.test")
+    assert verdicts(gm, other_domain) == [("dns-domain-unserved", "warning")]
+
+
+def test_a_build_of_ones_own_may_have_more_plugins(gm):
+    text = config("mine", "example.com/coredns:1.12.1")
+    assert verdicts(gm, text) == [("dns-unknown-plugin", "warning")]
+    assert verdicts(gm, text + "checks: {ignore: [dns-unknown-plugin]}") == []
+
+
+def test_names_are_upstreams_from_1_14_4(gm):
+    objects = gm.objects("addons: {coredns: {upstreams: [dns.example.com]}}", version="v1.37.0")
+    assert "forward . dns.example.com {" in objects["ConfigMap/coredns"]["data"]["Corefile"]
+
+
+def test_a_literal_block_is_blamed_at_the_word(gm):
+    block = "".join(f"      {line}\n" for line in (STOCK % "cache 0").splitlines())
+    assert gm.finding(f"addons:\n  coredns:\n    corefile: |\n{block}")["typed"] == "0"
+
+
+def test_node_cache_has_fewer_plugins(gm):
+    data = {"Corefile": ".:53 {\n health 169.254.20.10:8080\n ready\n}"}
+    patch = {"target": {"kind": "ConfigMap", "name": "node-local-dns"}, "merge": {"data": data}}
+    text = f"addons: {{coredns: , node-local-dns: }}\npatches: [{json.dumps(patch)}]"
+    assert 'node-cache has no plugin "ready"' in str([each["message"] for each in gm.findings(text)])
+
+
+@pytest.mark.parametrize(("lines", "code"), [("cache 0", 2), ("forward . 127.0.0.1", 2), ("federation a", 0)])
+def test_a_config_map_alone_is_refused_for_what_no_release_takes(gm, lines, code):
+    body = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a"}}
+    outcome = gm("validate", "-", stdin=json.dumps({**body, "data": {"Corefile": STOCK % lines}}))
+    assert (outcome.code, "dns-" in outcome.err) == (code, True)
