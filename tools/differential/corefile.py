@@ -25,6 +25,7 @@ LEAST_CATCH_RATE = 0.99
 _KUBERNETES, _IMAGE = "v1.34.3", "registry.k8s.io/coredns/coredns:v1.8.4"
 # These are about a CoreDNS that runs and serves wrongly, so they count neither for us nor against us.
 _AFTER_START = ("dns-probe-unanswered", "dns-hides-cluster-domain", "dns-loop")
+_SERVES_NOTHING = "this has no server block"  # refused on purpose, though CoreDNS stays up
 _SAMPLES = Path(__file__).with_name("corefiles.txt").read_text().split("---\n")
 _VALUES = (
     "0",
@@ -162,7 +163,7 @@ def compare_corefiles(count: int, seed: int) -> Result:
     misses, false_errors = [], []
     for text, message in zip(texts, messages, strict=True):
         found = _errors(text, objects)
-        errors = [each.message for each in found if each.is_error]
+        errors = [each.message for each in found if each.is_error and each.message != _SERVES_NOTHING]
         if message is not None and not [each for each in found if each.rule.id != "dns-no-fallthrough"]:
             misses.append(f"{message}\n    {json.dumps(text)}")
         elif message is None and errors:

@@ -109,11 +109,15 @@ class Reading:
                 raise Refused(word, f"{subject} takes {expected}, not {quote(word.text)}", hint)
             if kind in ("FILE", "DATA", "UPSTREAM") and word.text.startswith("/"):
                 self.files.append(NamedFile(word, kind != "DATA"))
+            elif kind == "FILE":  # where it is looked for depends on the image and on the root plugin
+                self.files.append(NamedFile(word, False))
         return words
 
     def _whole(self, start: Token, arguments: list[Token], options: list[str]) -> None:
         if self._name == "forward" and len(arguments) - 1 > MOST_UPSTREAMS:
             raise Refused(start, f"forward takes at most {MOST_UPSTREAMS} servers")
+        if self._name == "forward" and all(word.text == "." for word in arguments[1:]):
+            raise Refused(start, "forward names no server")
         if self._name != "kubernetes":
             return
         if {"namespaces", "namespace_labels"} <= set(options):

@@ -95,7 +95,7 @@ def _upstream(text: str, release: Version) -> str:
         return f"a server that speaks {' or '.join(schemes)}"
     match = _HOST_AND_PORT.fullmatch(rest)
     host = (match[1] or match[2] or "" if match else rest).partition("%")[0]
-    if is_ip(host) or ("/" in rest and not rest[0].isdigit()):
+    if is_ip(host) or text == "." or ("/" in rest and not rest[0].isdigit()):  # a folder reads as empty
         return ""
     if not release.since(FORWARDS_TO_NAMES):
         return f"an IP address or a file (names work from CoreDNS {FORWARDS_TO_NAMES})"
