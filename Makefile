@@ -39,6 +39,7 @@ bench: $(INSTALLED_DEV)
 differential: $(INSTALLED_DEV)
 	$(BIN)/python -m tools.differential --minor 34 --minor 25 --count 5000 --seed $(SEED)
 	$(BIN)/python -m tools.differential --kubeadm --minor 34 --minor 30 --count 500 --seed $(SEED)
+	$(BIN)/python -m tools.differential.corefile --count 800 --seed $(SEED)
 	$(BIN)/python -m tools.differential.kubelet --minor 34 --minor 30 --count 1200 --seed $(SEED)
 	$(BIN)/python -m tools.differential.kube_proxy --minor 34 --minor 30 --count 600 --seed $(SEED)
 
