@@ -89,6 +89,16 @@ class Genmanifests:
         return found[0]
 
 
+@pytest.fixture(scope="session", autouse=True)
+def no_cluster_of_the_user(tmp_path_factory):
+    """A kubectl that a test starts without a kubeconfig fails before it dials anything."""
+    path = tmp_path_factory.mktemp("kube") / "config"
+    path.write_text("{apiVersion: v1, kind: Config, current-context: name-your-own-kubeconfig}")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("KUBECONFIG", str(path))
+        yield
+
+
 @pytest.fixture
 def gm(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

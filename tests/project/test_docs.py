@@ -103,7 +103,7 @@ def transcripts(page):
         for step in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:] if language == "console" else ():
             command, shown = re.split(r"(?<!\\)\n", step, maxsplit=1)
             program, *args = shlex.split(command.replace("\\\n", " "))
-            if program.endswith("genmanifests"):
+            if program.endswith("genmanifests") and args[0] != "apply":  # tests/real gives that a cluster
                 yield args, shown
 
 
@@ -123,7 +123,7 @@ def test_each_command_is_listed_with_its_options(command):
     rows = [line for line in text_of("docs/commands.md").splitlines() if line.startswith("| `")]
     (own,) = (row for row in rows if re.match(rf"\| `{command.name}[ `]", row))
     shared = " ".join(row for row in rows if row.startswith("| `--"))
-    options = {each.opts[0] for each in command.params if isinstance(each, click.Option)}
+    options = {max(each.opts, key=len) for each in command.params if isinstance(each, click.Option)}
     assert options <= set(re.findall(r"--[\w-]+", own + shared))
 
 

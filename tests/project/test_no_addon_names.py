@@ -22,6 +22,8 @@ HOMONYMS = {
     ("checks/config/node_settings.py", "kubelet"): "a pool's key",
     ("checks/config/pools.py", "kubelet"): "a pool's key",
     ("commands/control_plane_images.py", "coredns"): "the image",
+    ("commands/apply/plan.py", "kubelet"): "a field manager",
+    ("commands/apply/takeover.py", "kubeadm"): "a field manager",
     ("config/model.py", "kubelet"): "a pool's key",
     ("diff/node_traits.py", "extended-resources"): "a patched kubelet's flag",
     ("importing/own_pools.py", "extended-resources"): "a patched kubelet's flag",
@@ -30,6 +32,7 @@ HOMONYMS = {
     ("importing/reading.py", "coredns"): "kubeadm's ConfigMap",
     ("importing/reading.py", "kube-proxy"): "kubeadm's ConfigMap",
     ("kube/proxy.py", "kube-proxy"): "upstream's label",
+    ("kubectl/identity.py", "kube-proxy"): "kubeadm's ConfigMap",
 }
 
 

@@ -1,6 +1,9 @@
 """Our files for kubeadm, read by a real one that has no network."""
 
+import json
 from pathlib import Path
+
+from ruamel.yaml import YAML
 
 from tests.real.isolation import run_isolated
 from tests.real.product import genmanifests
@@ -53,8 +56,13 @@ def assert_kubeadm_agrees(minor: int, name: str, folder: Path) -> None:
     """It takes every file without a complaint about a field, and pulls the images that we list."""
     config, kubeadm = _HEAD + CONFIGS[name], kubernetes(minor) / "kubeadm"
     arguments = ["-", "--kubernetes-version", KUBERNETES_RELEASES[minor]]
-    genmanifests("render", *arguments, "--out", folder / "tree", config=config)
-    files = sorted(folder.glob("tree/nodes/*/etc/kubernetes/kubeadm/*.yaml"))
+    for pool in json.loads(genmanifests("config", *arguments, "--format=json", config=config))["nodePools"]:
+        printed = genmanifests("node-files", *arguments, pool, config=config)
+        for entry in YAML(typ="safe").load(printed)["write_files"]:
+            path = folder / f"nodes/{pool}{entry['path']}"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(entry["content"])
+    files = sorted(folder.glob("nodes/*/etc/kubernetes/kubeadm/*.yaml"))
     assert [file.name for file in files] == ["init.yaml", "join.yaml", "join.yaml"]
     # A discovery file must exist, but is not read yet.
     (folder / "discovery.conf").touch()
