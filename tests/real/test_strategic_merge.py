@@ -78,7 +78,16 @@ def test_strategic_merge_agrees_with_kubectl(kubectl, deployment):
             },
             "spec": random_patch(rng, deployment["spec"], SCHEMA.child(SCHEMA.root, "spec")),
         }
-        command = [kubectl, "patch", "--local", "-f", "-", "-o", "json", "-p", json.dumps(patch)]
+        command = [
+            kubectl,
+            "--kubeconfig=/dev/null",
+            "patch",
+            "--local",
+            "-f-",
+            "-ojson",
+            "-p",
+            json.dumps(patch),
+        ]
         theirs = subprocess.run(
             command, input=json.dumps(deployment), capture_output=True, text=True, check=True
         )
