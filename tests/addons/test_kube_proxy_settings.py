@@ -115,6 +115,8 @@ def test_the_endpoint_cannot_be_a_service(gm, endpoint):
         ("--iptables-min-sync-period=1m", ["conflicting-fields"]),
         ("--conntrack-min=many", ["invalid-value"]),
         ("--proxy-port-range=1-2", ["unknown-proxy-flag"]),
+        ("--metrics-port=0", ["invalid-value"]),
+        ("--metrics-bind-address=0.0.0.0 --metrics-port=-1", ["invalid-value"]),
         ("--kubeconfig", ["required-field"]),
     ],
 )

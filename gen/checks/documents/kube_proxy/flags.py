@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 from gen.checks.documents.kube_proxy.settings import check_settings
 from gen.checks.vocabulary import seconds, setting
-from gen.diagnostics import Diagnostic, quote
-from gen.diagnostics.rules import INVALID_VALUE, OUT_OF_RANGE
+from gen.diagnostics import Diagnostic
+from gen.diagnostics.rules import OUT_OF_RANGE
+from gen.kube.durations import parse_duration
 from gen.kube.flags import flag_name
-from gen.kube.networks import parse_api_ip
+from gen.kube.networks import is_ip, parse_api_ip
 from gen.kube.versions import Version
 from gen.schema import exists_in
 from gen.schema.catalog import version_data
@@ -95,6 +96,16 @@ class Flag(NamedTuple):
             r"(\w+://)?([^\s/\[\]]*|\[[^\s\]]+\](:\d+)?)(/.*)?", text
         ):
             raise ValueError("write a URL, like https://api.example.com:6443")
+        if self.name == "logging-format" and not text:
+            raise ValueError("use text or json")
+        if self.name == "hostname-override" and text.isspace():
+            raise ValueError("write the node's name")
+        if self.name == "log-flush-frequency" and not parse_duration(text):
+            raise ValueError("it must be longer than 0s")
+        if self.name == "version" and text != "raw" and not text.startswith("v"):
+            return read_flag_value(self.name, "bool", text)
+        if self.name == "metrics-port" and text == "0":
+            raise ValueError("metrics cannot be turned off")
         if self.name == "kube-api-qps":
             if not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", text):
                 raise ValueError("write a number")
@@ -132,7 +143,7 @@ def check_with_flags(
     config, set_by = Field({}) if file is None else file, {}
     # The addon's own two flags decide nothing here, and a plain render need not read the table of flags.
     words = [each for each in arguments if not each.text.startswith(("--config=", "--hostname-override=$("))]
-    for flag in parse_flags(words, release):
+    for flag in _with_ports(list(parse_flags(words, release))):
         path = FIELDS.get(flag.name)
         if path is None or (file is not None and not OVER_THE_FILE.fullmatch(path)):
             continue
@@ -148,23 +159,37 @@ def check_with_flags(
             value["logging"]["vmodule"] += setting(config, path).value or []
         config = Field(merge(config.mapping, value), config.parent, config.key)
         set_by[setting(config, path).path] = flag
-    for found in (*check_settings(config, release, is_file=file is not None), *_zeros(config, file)):
+    for found in (*check_settings(config, release, is_file=file is not None), *_zeros(config, file, release)):
         blamed = [each for path, each in set_by.items() if re.match(rf"{re.escape(path)}(\W|$)", found.path)]
         for flag in blamed or (list(set_by.values())[-1:] if file is None else ()):
             found = flag.word.report(found.rule, f"--{flag.name}: {found.message}", found.hint)
         yield found
 
 
-def _zeros(config: Field, file: Field | None) -> Iterator[Diagnostic]:
+def _with_ports(flags: list[Flag]) -> Iterator[Flag]:
+    """--healthz-port and --metrics-port complete an address that has no port."""
+    ports = {
+        each.name.replace("-port", "-bind-address"): each.text
+        for each in flags
+        if each.name.endswith("-port")
+    }
+    for flag in flags:
+        port = ports.get(flag.name)
+        if port not in (None, "0") and flag.text and is_ip(flag.text):
+            yield flag._replace(text=f"[{flag.text}]:{port}" if ":" in flag.text else f"{flag.text}:{port}")
+        else:
+            yield flag
+
+
+def _zeros(config: Field, file: Field | None, release: Version) -> Iterator[Diagnostic]:
     """In a file a zero means the default. As a flag it stays zero."""
     if file is not None:
         return
-    section = config["ipvs" if config["mode"].text == "ipvs" else "iptables"]
-    for period in (config["configSyncPeriod"], section["syncPeriod"]):
+    sections = {"ipvs" if config["mode"].text == "ipvs" else "iptables"}
+    sections |= {"iptables"} if release.until("1.30") else set()
+    for period in (config["configSyncPeriod"], *(config[each]["syncPeriod"] for each in sorted(sections))):
         if period.is_set and not seconds(period):
             yield period.report(OUT_OF_RANGE, "it must be longer than 0s")
     burst, qps = config["clientConnection"]["burst"], config["clientConnection"]["qps"]
     if burst.value == 0 and (qps.value is None or qps.value >= 0):
         yield burst.report(OUT_OF_RANGE, "it must be at least 1")
-    if (name := config["logging"]["format"]).value == "":
-        yield name.report(INVALID_VALUE, f"{quote('')} is not a log format", "use text or json")

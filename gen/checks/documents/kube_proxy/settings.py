@@ -90,7 +90,6 @@ def _value_checks(version: Version) -> dict[str, Check]:
         "bindAddress": parsed(parse_api_ip, "an IP address"),
         "healthzBindAddress": parsed(_parse_listener, "an address to listen on"),
         "metricsBindAddress": parsed(_parse_listener, "an address to listen on"),
-        "hostnameOverride": parsed(_parse_node_name, "a node's name"),
         "clientConnection.burst": in_range(0),
         "configSyncPeriod": duration_in_range(),
         "conntrack.maxPerCore": in_range(0),
@@ -113,11 +112,6 @@ def _parse_listener(text: str) -> tuple[Address, int | None]:
     if match and not 1 <= int(match[3]) <= 65535:
         raise ValueError("the port must be from 1 to 65535")
     return address, int(match[3]) if match else None
-
-
-def _parse_node_name(text: str) -> None:
-    if text.isspace():
-        raise ValueError("it is blank")
 
 
 def _parse_cluster_cidr(text: str) -> None:
