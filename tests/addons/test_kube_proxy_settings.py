@@ -63,6 +63,13 @@ from tests.addons.test_kube_proxy import conf
             "unmounted-proxy-kubeconfig",
             "/etc",
         ),
+        (
+            "v1.34.3",
+            "config: {logging: {options: {json: {splitStream: true}}}}",
+            "warning",
+            "ignored-setting",
+            "split",
+        ),
         ("v1.36.0", "config: {nodePortAddresses: [localhost]}", "error", "needs-version", "localhost"),
         ("v1.37.0", "config: {nodePortAddresses: [all, all]}", "error", "duplicate-entry", "all]"),
     ],
@@ -117,6 +124,9 @@ def test_the_endpoint_cannot_be_a_service(gm, endpoint):
         ("--proxy-port-range=1-2", ["unknown-proxy-flag"]),
         ("--metrics-port=0", ["invalid-value"]),
         ("--metrics-bind-address=0.0.0.0 --metrics-port=-1", ["invalid-value"]),
+        ("--cluster-cidr=", ["invalid-value"]),
+        ("--iptables-min-sync-period=2h --iptables-sync-period=3h", ["out-of-range"]),
+        ("--bind-address-hard-fail --healthz-bind-address=127.0.0.01", ["invalid-value"]),
         ("--kubeconfig", ["required-field"]),
     ],
 )

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from gen.checks.documents.kube_proxy.settings import check_settings
 from gen.checks.vocabulary import seconds, setting
 from gen.diagnostics import Diagnostic
-from gen.diagnostics.rules import OUT_OF_RANGE
+from gen.diagnostics.rules import IGNORED_SETTING, INVALID_VALUE, OUT_OF_RANGE
 from gen.kube.durations import parse_duration
 from gen.kube.flags import flag_name
 from gen.kube.networks import is_ip, parse_api_ip
@@ -141,6 +141,12 @@ def check_with_flags(
 ) -> Iterator[Diagnostic]:
     """Judges the settings that result, and blames a flag for the field that it set."""
     config, set_by = Field({}) if file is None else file, {}
+    for name, options in config["logging"]["options"].items():
+        if split := options["splitStream"]:
+            message = "kube-proxy resets this field to the value of its flag"
+            yield split.report(IGNORED_SETTING.as_warning(), message, f"use --log-{name}-split-stream")
+            reset = {"logging": {"options": {name: {"splitStream": False}}}}
+            config = Field(merge(config.mapping, reset), config.parent, config.key)
     # The addon's own two flags decide nothing here, and a plain render need not read the table of flags.
     words = [each for each in arguments if not each.text.startswith(("--config=", "--hostname-override=$("))]
     for flag in _with_ports(list(parse_flags(words, release))):
@@ -190,6 +196,9 @@ def _zeros(config: Field, file: Field | None, release: Version) -> Iterator[Diag
     for period in (config["configSyncPeriod"], *(config[each]["syncPeriod"] for each in sorted(sections))):
         if period.is_set and not seconds(period):
             yield period.report(OUT_OF_RANGE, "it must be longer than 0s")
+    subnet, detector = config["clusterCIDR"], config["detectLocalMode"].text
+    if subnet.value == "" and release.since("1.31") and detector in ("", "ClusterCIDR"):
+        yield subnet.report(INVALID_VALUE, "it must not be empty", "give the pod subnet, or remove the flag")
     burst, qps = config["clientConnection"]["burst"], config["clientConnection"]["qps"]
     if burst.value == 0 and (qps.value is None or qps.value >= 0):
         yield burst.report(OUT_OF_RANGE, "it must be at least 1")

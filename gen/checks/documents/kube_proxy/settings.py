@@ -54,6 +54,8 @@ _SCHEDULERS = ("rr", "wrr", "lc", "wlc", "lblc", "lblcr", "sh", "dh", "sed", "nq
 # Each way to tell local traffic that needs a setting under detectLocal.
 _DETECTORS = {"BridgeInterface": "bridgeInterface", "InterfaceNamePrefix": "interfaceNamePrefix"}
 _DEFAULT_SYNC_SECONDS = 30
+# These modes write all of their rules once an hour, and panic on a longer minSyncPeriod.
+_HOURLY_SINCE = {"iptables": "1.17", "nftables": "1.31"}
 _PORTS = {"healthzBindAddress": 10256, "metricsBindAddress": 10249}
 # What a mode reads outside its own section.
 _BORROWED = {
@@ -76,7 +78,7 @@ def check_settings(config: Field, version: Version, *, is_file: bool) -> Iterato
     yield from _backend(config, version, is_file=is_file)
     yield from _node_port_addresses(config["nodePortAddresses"], version)
     yield from _local_traffic(config, version)
-    yield from _shared_port(config)
+    yield from _listeners(config)
     yield from check_logging(config, version)
     if is_file:
         yield from _unread_sections(config)
@@ -150,6 +152,9 @@ def _mode(config: Field, version: Version) -> Iterator[Diagnostic]:
 
 def _backend(config: Field, version: Version, *, is_file: bool) -> Iterator[Diagnostic]:
     mode = config["mode"].text or "iptables"
+    if version.since(_HOURLY_SINCE.get(mode, "2.0")):
+        least = config[mode if is_file else "iptables"]["minSyncPeriod"]
+        yield from duration_in_range(least, high="1h") if seconds(least) > 0 else ()
     if mode == "nftables" and not is_file:  # it has no flags of its own
         mode = "iptables"
     if mode in _MODES:
@@ -207,7 +212,7 @@ def _local_traffic(config: Field, version: Version) -> Iterator[Diagnostic]:
         yield found if is_read else found._replace(rule=IGNORED_SETTING.as_warning())
 
 
-def _shared_port(config: Field) -> Iterator[Diagnostic]:
+def _listeners(config: Field) -> Iterator[Diagnostic]:
     defaults = {"healthzBindAddress": "0.0.0.0", "metricsBindAddress": "127.0.0.1"}
     try:
         (one, port), (other, other_port) = (
@@ -215,6 +220,11 @@ def _shared_port(config: Field) -> Iterator[Diagnostic]:
         )
     except ValueError:
         return
+    for key in _PORTS if config["bindAddressHardFail"] else ():
+        if re.search(r"(^|\.)0\d", config[key].text):  # it passes validation, and is then taken for a name
+            yield config[key].report(
+                INVALID_VALUE, "kube-proxy cannot listen on an address with leading zeros"
+            )
     ports = {port or _PORTS["healthzBindAddress"], other_port or _PORTS["metricsBindAddress"]}
     if len(ports) == 1 and (one == other or one.is_unspecified or other.is_unspecified):
         rule = CONFLICTING_FIELDS if config["bindAddressHardFail"] else SHARED_PORT
