@@ -37,7 +37,9 @@ def rules(found):
         f"config: {{{STATIC_MEMORY}, {RESERVED % '1000Mi'}}}",
         "config: {cpuManagerPolicyOptions: {full-pcpus-only: 'true'}}",
         f"config: {{{STATIC_CPU}, cpuManagerPolicyOptions: {{align-by-socket: 'true'}}}}",
-        "config: {logging: {options: {json: {splitStream: true}}}}",
+        "extraArgs: [--log-json-split-stream]",
+        "config: {tlsCipherSuites: [TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384]}",
+        "extraArgs: [--kubeconfig=]",
         "config: {tlsCertFile: /a.crt}",
         "config: {readOnlyPort: 10250}",
         "extraArgs: {cpu-manager-policy: static}",
@@ -72,6 +74,9 @@ def test_what_the_base_file_could_mend_is_an_error_only_if_we_write_that_file(gm
         f"config: {{{STATIC_MEMORY}}}, extraArgs: {{reserved-memory: '0:memory=600Mi;1:memory=500Mi'}}",
         f"config: {{{STATIC_CPU}, cpuManagerPolicyOptions: {{strict-cpu-reservation: 'true'}}}}",
         "config: {maxParallelImagePulls: 5, maxPods: 254}",
+        "config: {logging: {options: {json: {splitStream: true}}}}",
+        "config: {tlsCipherSuites: [TLS_AES_128_GCM_SHA256], tlsMinVersion: VersionTLS13}",
+        "config: {address: 10.0.0.1, healthzPort: 10250}",
         "config: {allowedUnsafeSysctls: [net.*, kernel.msg*, net/core/somaxconn, kernel.shmmax]}",
         "config: {tlsCipherSuites: [TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256, TLS_AES_256_GCM_SHA384]}",
         f"extraArgs: {{eviction-hard: 'memory.available<1Gi,{DISKS}', vmodule: 'kubelet*=4'}}",
@@ -109,6 +114,14 @@ def test_settings_that_work_together_pass(gm, kubelet):
         ("config: {logging: {format: json}}, extraArgs: {vmodule: a=1}", "conflicting-fields"),
         ("extraArgs: {sync-frequency: 0s}", "invalid-value"),
         ("extraArgs: {port: 0}", "invalid-value"),
+        ("extraArgs: {port: 10248}", "shared-kubelet-port"),
+        ("config: {healthzPort: 10255, readOnlyPort: 10255}", "shared-kubelet-port"),
+        ("config: {fileCheckFrequency: -1s}", "out-of-range"),
+        ("extraArgs: {runtime-request-timeout: 0s}", "invalid-value"),
+        ("extraArgs: {global-housekeeping-interval: -1s}", "out-of-range"),
+        ("extraArgs: {hostname-override: ' '}", "invalid-value"),
+        ("extraArgs: [--help]", "invalid-value"),
+        ("extraArgs: [--version]", "invalid-value"),
         ("extraArgs: [--hairpin-mode=]", "invalid-value"),
         ("extraArgs: {node-ip: '10.0.0.1,10.0.0.2'}", "invalid-value"),
         ("extraArgs: {reserved-memory: memory=1Gi}", "invalid-value"),
@@ -117,6 +130,12 @@ def test_settings_that_work_together_pass(gm, kubelet):
 )
 def test_a_setting_breaks_only_its_rule_whatever_the_base_file_holds(gm, kubelet, rule):
     assert rules(alone(gm, kubelet)) == [rule]
+
+
+@pytest.mark.parametrize("zero", ["address: ''", "hairpinMode: ''", "syncFrequency: 0s"])
+def test_a_zero_in_a_drop_in_stands_for_the_default_from_1_32(gm, zero):
+    assert rules(alone(gm, f"config: {{{zero}}}", 31)) == ["invalid-value"]
+    assert alone(gm, f"config: {{{zero}}}", 32) == []
 
 
 def test_flags_are_checked_together_where_there_are_no_drop_ins(gm):

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tools.differential.kubelet.comparison import compare_kubelet
 from tools.differential.kubelet.node import joined_node
 
 
@@ -11,6 +12,14 @@ from tools.differential.kubelet.node import joined_node
 def node():
     with joined_node(34) as joined:
         yield joined
+
+
+def test_we_report_the_exits_of_a_kubelet_and_refuse_nothing_else():
+    comparison = compare_kubelet(34, count=16, seed=1)
+
+    assert comparison.counts["refused"] > 2
+    assert comparison.counts["started"] > 2
+    assert comparison.passed, str(comparison)
 
 
 def test_a_kubelet_starts_and_leaves_this_machine_as_it_was(node):

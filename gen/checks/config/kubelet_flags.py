@@ -55,7 +55,7 @@ def flag_setting(flag: Field, version: Version) -> tuple[str, Field] | None:
     """The setting that a flag gives, as a file would hold it. None if the flag cannot be read."""
     name, (_, equals, text) = flag_name(flag.text), flag.text.partition("=")
     entry = version_data("kubelet-flags")["flags"].get(name)
-    if entry is None or not (equals or entry["type"] == "bool"):
+    if entry is None or not (equals or entry["type"] in _NEED_NO_VALUE):
         return None
     try:
         value = read_flag_value(name, entry["type"], text) if equals else True

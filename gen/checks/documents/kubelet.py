@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from gen.checks.documents.discovery import Found
 from gen.checks.documents.kubelet_managers import check_policy_options, manager_clashes
+from gen.checks.documents.kubelet_server import check_health_port, server_clashes
 from gen.checks.documents.kubelet_settings import Clash, Settings, needs_gate
-from gen.checks.documents.kubelet_values import check_values
+from gen.checks.documents.kubelet_values import NEVER_EMPTY, NEVER_INSTANT, check_values
 from gen.checks.vocabulary import seconds
 from gen.diagnostics import Diagnostic, Rule
-from gen.diagnostics.rules import CONFLICTING_FIELDS, error, warning
+from gen.diagnostics.rules import CONFLICTING_FIELDS, INVALID_VALUE, error, warning
 from gen.kube.durations import parse_duration
 from gen.schema.catalog import catalog_for
 
@@ -57,12 +58,33 @@ def check(found: Found) -> Iterator[Diagnostic]:
 def check_settings(settings: Settings, when_absent: Rule) -> Iterator[Diagnostic]:
     """Each value has passed its own checks by now."""
     yield from check_policy_options(settings)
-    for rule in (_gated, _images, _cgroups, _grace_periods, _logging, _serving, _needs, manager_clashes):
+    yield from check_health_port(settings)
+    yield from _zeros(settings)
+    for rule in (
+        _gated,
+        _images,
+        _cgroups,
+        _grace_periods,
+        _logging,
+        server_clashes,
+        _needs,
+        manager_clashes,
+    ):
         for field, other, message, hint in rule(settings):
             if other.is_set:
                 yield field.report(CONFLICTING_FIELDS, message, hint, other.note(f"{other.key} is set here"))
             else:
                 yield field.report(when_absent, message, hint)
+
+
+def _zeros(settings: Settings) -> Iterator[Diagnostic]:
+    """Those of a drop-in. A flag's are reported with the flag."""
+    for path in (*NEVER_EMPTY, *NEVER_INSTANT, "address"):
+        field = settings[path]
+        is_zero = not (seconds(field) if path in NEVER_INSTANT and field.text else field)
+        if is_zero and settings.keeps_zero(path) and path not in settings.flags:
+            message = f"before Kubernetes 1.32, {field.quoted} in a drop-in does not stand for the default"
+            yield field.report(INVALID_VALUE, message, "leave the setting out")
 
 
 def _gated(settings: Settings) -> Iterator[Clash]:
@@ -86,7 +108,7 @@ def _images(settings: Settings) -> Iterator[Clash]:
         field, other = (low, high) if low.is_set else (high, low)
         yield Clash(field, other, message, "set imageGCLowThresholdPercent below imageGCHighThresholdPercent")
     oldest, youngest = settings["imageMaximumGCAge"], settings["imageMinimumGCAge"]
-    default = 0 if "imageMinimumGCAge" in settings.flags else 120
+    default = 0 if settings.keeps_zero("imageMinimumGCAge") else 120
     if 0 < seconds(oldest) <= (seconds(youngest) or default):
         yield Clash(oldest, youngest, "this is not longer than imageMinimumGCAge", "lengthen it")
     pulls, serial = settings["maxParallelImagePulls"], settings["serializeImagePulls"]
@@ -142,27 +164,14 @@ def _logging(settings: Settings) -> Iterator[Clash]:
         if modules:
             yield Clash(modules, form, "only the text format has levels by file", "keep one of the two")
     for name in ("json", "text"):
-        split, size = (settings[f"logging.options.{name}.{key}"] for key in ("splitStream", "infoBufferSize"))
-        for option in (split, size):
+        split, size = (f"logging.options.{name}.{key}" for key in ("splitStream", "infoBufferSize"))
+        # The default of the flag for splitStream overwrites what a file says.
+        for option in (settings[size], *settings.flags.get(split, ())[-1:]):
             if option and option.value != "0":
                 yield from needs_gate(settings, option, "LoggingAlphaOptions")
     query, handler = settings["enableSystemLogQuery"], settings["enableSystemLogHandler"]
     if query and handler.value is False:
         yield Clash(query, handler, "this needs enableSystemLogHandler", "set enableSystemLogHandler: true")
-
-
-def _serving(settings: Settings) -> Iterator[Clash]:
-    burst, rate = settings["kubeAPIBurst"], settings["kubeAPIQPS"]
-    if "kubeAPIBurst" in settings.flags and not burst and rate.value != 0:
-        yield Clash(burst, rate, "a limited rate needs a burst of at least 1", "raise it")
-    if settings["enableServer"].value is False:
-        return
-    port, read_only = settings["port"], settings["readOnlyPort"]
-    if read_only.number == (port.number or 10250):
-        yield Clash(read_only, port, "the kubelet's main server has this port", "use another, or 0 for none")
-    for one, other in (("tlsCertFile", "tlsPrivateKeyFile"), ("tlsPrivateKeyFile", "tlsCertFile")):
-        if settings[one] and not settings[other]:
-            yield Clash(settings[one], settings[other], f"this needs {other}", "set both or neither")
 
 
 def _needs(settings: Settings) -> Iterator[Clash]:

@@ -44,6 +44,11 @@ class Settings:
         """A list replaces the one before it, but a repeated flag adds to its own."""
         return [item for layer in self.flags.get(path, [self[path]]) for item in layer]
 
+    def keeps_zero(self, path: str) -> bool:
+        """Whether the setting is given after the defaults, as by a flag, or by a drop-in before 1.32."""
+        is_late = not self.version.since("1.32") and any(setting(each, path).is_set for each in self.drop_ins)
+        return is_late or path in self.flags
+
     def is_off(self, gate: str) -> bool:
         gates = {name: each.value for name, each in self.entries("featureGates").items()}
         return is_off(gate, Field(gates), self.version)

@@ -60,17 +60,26 @@ _ZERO_COUNTS = (
 NEVER_EMPTY = (
     "--root-dir",
     "authorization.mode",
+    "configMapAndSecretChangeDetectionStrategy",
     "containerLogMaxSize",
     "containerRuntimeEndpoint",
     "cpuManagerPolicy",
     "hairpinMode",
     "logging.format",
     "memoryManagerPolicy",
+    "nodeLeaseDurationSeconds",
+    "podLogsDir",
     "port",
     "topologyManagerPolicy",
     "topologyManagerScope",
 )
-NEVER_INSTANT = ("logging.flushFrequency", "syncFrequency")
+NEVER_INSTANT = (
+    "--global-housekeeping-interval",
+    "fileCheckFrequency",
+    "logging.flushFrequency",
+    "runtimeRequestTimeout",
+    "syncFrequency",
+)
 
 
 def check_values(file: Field, version: Version) -> Iterator[Diagnostic]:
@@ -88,6 +97,9 @@ def check_value(path: str, field: Field, version: Version) -> Iterator[Diagnosti
 @cache
 def value_checks(version: Version) -> dict[str, Check]:
     return {**common_checks(version), **_choices(version), **_ranges(version), **_resources(version)} | {
+        "--help": _run_once(),
+        "--hostname-override": parsed(_parse_host_name, "a node's name"),
+        "--version": _version(),
         "address": _IP,
         "allowedUnsafeSysctls": each(parsed(lambda text: parse_sysctl(text, version), "a pod's sysctl")),
         "containerRuntimeEndpoint": parsed(_parse_socket, "a runtime's socket"),
@@ -215,6 +227,11 @@ def _parse_collector(text: str) -> None:
         raise ValueError("write a host and a port, like localhost:4317")
 
 
+def _parse_host_name(text: str) -> None:
+    if text.isspace():
+        raise ValueError("leave the flag out for the machine's own name")
+
+
 def _parse_system_cgroup(text: str) -> None:
     if text == "/":
         raise ValueError("it cannot be the root: write it like /system.slice")
@@ -281,6 +298,13 @@ def _ids_per_pod(count: Field) -> Iterator[Diagnostic]:
 @word
 def _run_once(field: Field) -> Iterator[Diagnostic]:
     yield field.report(INVALID_VALUE, "with this the kubelet exits, and serves no cluster", "remove it")
+
+
+@word
+def _version(field: Field) -> Iterator[Diagnostic]:
+    """Given a version, the kubelet reports that one and runs."""
+    if not re.fullmatch(r"0|f|F|false|False|FALSE|v[0-9].*", field.text):
+        yield from _run_once(field)
 
 
 @word

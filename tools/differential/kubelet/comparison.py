@@ -25,12 +25,22 @@ _HEADER = {"apiVersion": "kubelet.config.k8s.io/v1beta1", "kind": "KubeletConfig
 _AT_ONCE = 1  # beside the next render
 # Exits that the same settings would not cause on another machine, by what this one lacks.
 _OF_THE_MACHINE = {
-    "a file or socket": r"(/absent|word\b).*no such file|absent\.(sock|yaml)",
+    "a file or socket": r"(/absent|word\b).*no such file|absent\.(sock|yaml)|directory \S+ did not exist",
     "a cgroup": r"cgroup .* (does not exist|has some missing)|root container .* doesn't exist",
     "systemd": r"systemd not running|dbus",
     "cgroup v2": r"cgroup v1",
     "processors, memory or disk": r"not a subset of online|reservation of .* but capacity of",
 }
+# Errors for settings with which a kubelet runs, but its node does not work as typed.
+_STRICTER_ON_PURPOSE = (
+    r"dns-mismatch: |overriding-kubelet-flag: |.*(is not a cgroup driver|a taint that has no effect)"
+    r"|invalid-value: (--node-ip cannot be|--cluster-dns: )"
+)
+
+
+def _is_on_purpose(error: gen.Diagnostic) -> bool:
+    is_resolver = error.rule == "invalid-value" and "clusterDNS" in (error.path or "")
+    return is_resolver or bool(re.match(_STRICTER_ON_PURPOSE, f"{error.rule}: {error.message}"))
 
 
 @dataclass(frozen=True)
@@ -61,7 +71,9 @@ class Comparison:
     def record(self, case: Case, findings: Sequence[gen.Diagnostic], last_words: str | None) -> None:
         errors = [each for each in findings if each.severity == "error"]
         ours = "; ".join(f"{each.rule}: {each.message}" for each in errors or findings)
-        if last_words is None:
+        if last_words is None and errors and all(map(_is_on_purpose, errors)):
+            outcome, why = "stricter", ours
+        elif last_words is None:
             outcome, why = "FALSE ERROR" if errors else "started", ours
         elif errors:
             outcome, why = "refused", ours
@@ -79,7 +91,8 @@ class Comparison:
             f"kubelet {self.version}: {counts.total()} cases: {self.exits} exits, "
             f"and {counts['set apart']} more of this machine; "
             f"refused {counts['refused']} and warned of {counts['warned']} "
-            f"({self.catch_rate:.2%}); {counts['FALSE ERROR']} false errors"
+            f"({self.catch_rate:.2%}); {counts['FALSE ERROR']} false errors; "
+            f"{counts['stricter']} stricter on purpose"
         )
         return "\n".join([*sorted(set(self.lines), reverse=True), summary])
 
