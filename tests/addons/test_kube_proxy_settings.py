@@ -127,6 +127,8 @@ def test_the_endpoint_cannot_be_a_service(gm, endpoint):
         ("--cluster-cidr=", ["invalid-value"]),
         ("--iptables-min-sync-period=2h --iptables-sync-period=3h", ["out-of-range"]),
         ("--bind-address-hard-fail --healthz-bind-address=127.0.0.01", ["invalid-value"]),
+        ("--iptables-sync-period=1ms", ["conflicting-fields"]),
+        ("--iptables-sync-period=1ms --iptables-min-sync-period=0s", []),
         ("--kubeconfig", ["required-field"]),
     ],
 )

@@ -158,12 +158,12 @@ def _backend(config: Field, version: Version, *, is_file: bool) -> Iterator[Diag
     if mode == "nftables" and not is_file:  # it has no flags of its own
         mode = "iptables"
     if mode in _MODES:
-        yield from _section(config[mode], version)
+        yield from _section(config[mode], version, is_file=is_file)
     if mode != "iptables" and version.until("1.30"):  # validated even where it is not used
-        yield from _section(config["iptables"], version)
+        yield from _section(config["iptables"], version, is_file=is_file)
 
 
-def _section(section: Field, version: Version) -> Iterator[Diagnostic]:
+def _section(section: Field, version: Version, *, is_file: bool) -> Iterator[Diagnostic]:
     durations = ("syncPeriod", "minSyncPeriod", "tcpTimeout", "tcpFinTimeout", "udpTimeout")
     checks = {
         **dict.fromkeys(durations, duration_in_range()),
@@ -177,6 +177,10 @@ def _section(section: Field, version: Version) -> Iterator[Diagnostic]:
     if seconds(least) > (longest := seconds(period) or _DEFAULT_SYNC_SECONDS) > 0:
         message = f"{least.text} is longer than syncPeriod, which is {longest:g}s"
         yield least.report(CONFLICTING_FIELDS, message, "shorten this, or lengthen syncPeriod")
+    is_default = not seconds(least) and (is_file or not least.is_set)
+    if is_default and 0 < seconds(period) < 1 and section.key != "ipvs" and version.since("1.19"):
+        message = f"{period.text} is shorter than minSyncPeriod, which is 1s"
+        yield period.report(CONFLICTING_FIELDS, message, "lengthen this, or shorten minSyncPeriod")
 
 
 @word
