@@ -11,9 +11,9 @@ from gen.checks.objects.any_kind.unvalidated_parts import as_warning_if_unchecke
 from gen.checks.objects.apiextensions.custom_resources import (
     CRD,
     CustomKind,
-    check_definition,
     served_versions,
 )
+from gen.checks.objects.apiextensions.definitions import check_definition
 from gen.checks.objects.core.node_copies import MOST_MODEL_BYTES, is_valid_copy
 from gen.checks.vocabulary import Scope
 from gen.diagnostics import Diagnostic, did_you_mean, listed, quote, span
