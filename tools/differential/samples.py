@@ -20,7 +20,8 @@ class Sample(NamedTuple):
 def samples(catalog: Catalog, minor: int) -> Iterator[Sample]:
     """Each kind in the first of its API versions that the minor serves."""
     chosen: dict[str, str] = {}
-    for body in YAML(typ="safe").load(Path(__file__).with_name("samples.yaml")):
+    files = sorted(Path(__file__).with_name("samples").glob("*.yaml"))
+    for body in (body for file in files for body in YAML(typ="safe").load(file)):
         kind = catalog.kind(body["apiVersion"], body["kind"])
         if kind is None or not kind.exists or _is_newer(body, minor):
             continue

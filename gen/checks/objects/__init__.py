@@ -1,29 +1,40 @@
 """What an API server checks beyond the schema.
 
-A kind's rules go in the module or package named after its API group, in a table CHECKS that _MODULES lists.
-`any_kind` has the rules that all kinds share, and `dispatch` takes each object to its schema and its rules.
+A kind's rules go in the module or package named after its API group, in a table CHECKS, and KIND_MODULES
+lists its kinds. `any_kind` has the rules that all kinds share, and `dispatch` takes each object to its schema
+and its rules.
 
 A check gets an object that fits its schema, so it may trust the types; any value may still be null.
 """
 
-from gen.checks.objects import networking, policy, rbac, scheduling
-from gen.checks.objects.apps import stateful_sets, workloads
-from gen.checks.objects.batch import jobs
-from gen.checks.objects.core import (
-    claims,
-    config_maps_and_secrets,
-    endpoints,
-    namespaces,
-    nodes,
-    pod,
-    services,
-)
+from functools import cache
+from importlib import import_module
+
 from gen.checks.vocabulary import Check
 
-_MODULES = (
-    *(claims, config_maps_and_secrets, endpoints, namespaces, nodes, pod, services),
-    *(jobs, networking, policy, rbac, scheduling, stateful_sets, workloads),
-)
-KIND_CHECKS: dict[tuple[str, str], Check] = {
-    group_kind: check for module in _MODULES for group_kind, check in module.CHECKS.items()
+KIND_MODULES: dict[str, tuple[str, ...]] = {
+    "apps.stateful_sets": ("StatefulSet",),
+    "apps.workloads": ("DaemonSet", "Deployment", "ReplicaSet", "ReplicationController"),
+    "batch.jobs": ("CronJob", "Job"),
+    "core.claims": ("PersistentVolumeClaim",),
+    "core.config_maps_and_secrets": ("ConfigMap", "Secret"),
+    "core.endpoints": ("Endpoints", "EndpointSlice"),
+    "core.namespaces": ("Namespace",),
+    "core.nodes": ("Node",),
+    "core.pod": ("Pod", "PodTemplate"),
+    "core.services": ("Service",),
+    "networking": ("NetworkPolicy", "ServiceCIDR"),
+    "policy": ("PodDisruptionBudget",),
+    "rbac": ("ClusterRole", "ClusterRoleBinding", "Role", "RoleBinding"),
+    "scheduling": ("PriorityClass",),
 }
+
+
+@cache
+def kind_check(group_kind: tuple[str, str]) -> Check | None:
+    """The rules of a built-in kind. Their module is imported only now, which keeps a start quick."""
+    for name, kinds in KIND_MODULES.items():
+        if group_kind[1] in kinds:
+            checks: dict[tuple[str, str], Check] = import_module(f"{__name__}.{name}").CHECKS
+            return checks.get(group_kind)
+    return None

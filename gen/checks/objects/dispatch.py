@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 
 from gen.checks.documents import DOCUMENT_KINDS
-from gen.checks.objects import KIND_CHECKS
+from gen.checks.objects import kind_check
 from gen.checks.objects.any_kind.built_in_metadata import check_built_in_metadata
 from gen.checks.objects.any_kind.metadata import MOST_ANNOTATION_BYTES, byte_length, check_metadata
 from gen.checks.objects.any_kind.unvalidated_parts import as_warning_if_unchecked
@@ -107,7 +107,7 @@ class _Checker:
         yield from check_built_in_metadata(field["metadata"], kind, self._scope)
         if manifest.group_kind == CRD:
             yield from check_definition(field, self._catalog)
-        elif check := KIND_CHECKS.get(manifest.group_kind):
+        elif check := kind_check(manifest.group_kind):
             yield from check(field, self._scope)
 
     def _custom_resource(self, manifest: Manifest) -> Iterable[Diagnostic]:
