@@ -17,6 +17,7 @@ def test_we_report_its_exits_and_refuse_nothing_that_starts(minor: int) -> None:
 
 def test_the_judge_sees_an_exit_that_comes_after_validation() -> None:
     flags = ["--kubeconfig=/var/lib/kube-proxy/kubeconfig.conf", "--metrics-bind-address=0.0.0.0:10256"]
+    flags.append("--hostname-override=node")  # it waits for a node of its name
 
     with kube_proxy(34) as judge:
         assert judge(flags, "").outcome == "accepted"

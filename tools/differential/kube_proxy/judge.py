@@ -42,8 +42,8 @@ def kube_proxy(minor: int) -> Iterator[Judge]:
         def judge(flags: Sequence[str], config: str) -> Verdict:
             print(json.dumps([[program, *flags], config]), file=requests, flush=True)
             code, log = json.loads(answers.readline())
-            # With no addon's file, one that is told to do one job and end has done as it should.
-            return Verdict("accepted") if code == 0 and not config else _verdict(code, log)
+            # A pod that is told to do one job and end, as by --help, has neither started nor failed.
+            return Verdict("undecided") if code == 0 and not config else _verdict(code, log)
 
         yield judge
 
