@@ -120,6 +120,7 @@ def test_settings_that_work_together_pass(gm, kubelet):
         ("extraArgs: {runtime-request-timeout: 0s}", "invalid-value"),
         ("extraArgs: {global-housekeeping-interval: -1s}", "out-of-range"),
         ("extraArgs: {hostname-override: ' '}", "invalid-value"),
+        ("config: {imageServiceEndpoint: containerd.sock}", "invalid-value"),
         ("extraArgs: [--help]", "invalid-value"),
         ("extraArgs: [--version]", "invalid-value"),
         ("extraArgs: [--hairpin-mode=]", "invalid-value"),

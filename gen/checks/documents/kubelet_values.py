@@ -218,7 +218,7 @@ def _parse_percent(text: str) -> None:
 
 def _parse_socket(text: str) -> None:
     scheme = re.match(r"([A-Za-z][A-Za-z0-9+.-]*):", text)
-    if scheme and scheme[1].lower() not in ("unix", "npipe"):
+    if (scheme and scheme[1].lower() not in ("unix", "npipe")) or not {"/", "\\", ":"} & {*text}:
         raise ValueError("write it like unix:///run/containerd/containerd.sock")
 
 

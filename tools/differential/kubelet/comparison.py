@@ -28,7 +28,7 @@ _OF_THE_MACHINE = {
     "a file or socket": r"(/absent|word\b).*no such file|absent\.(sock|yaml)|directory \S+ did not exist",
     "a cgroup": r"cgroup .* (does not exist|has some missing)|root container .* doesn't exist",
     "systemd": r"systemd not running|dbus",
-    "cgroup v2": r"cgroup v1",
+    "cgroup v2": r"cgroup v1|only supported with cgroupv2",
     "processors, memory or disk": r"not a subset of online|reservation of .* but capacity of",
 }
 # Errors for settings with which a kubelet runs, but its node does not work as typed.
