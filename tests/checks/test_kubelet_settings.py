@@ -121,6 +121,7 @@ def test_settings_that_work_together_pass(gm, kubelet):
         ("extraArgs: {global-housekeeping-interval: -1s}", "out-of-range"),
         ("extraArgs: {hostname-override: ' '}", "invalid-value"),
         ("config: {imageServiceEndpoint: containerd.sock}", "invalid-value"),
+        ("extraArgs: {root-dir: kubelet}", "invalid-value"),
         ("extraArgs: [--help]", "invalid-value"),
         ("extraArgs: [--version]", "invalid-value"),
         ("extraArgs: [--hairpin-mode=]", "invalid-value"),

@@ -99,6 +99,7 @@ def value_checks(version: Version) -> dict[str, Check]:
     return {**common_checks(version), **_choices(version), **_ranges(version), **_resources(version)} | {
         "--help": _run_once(),
         "--hostname-override": parsed(_parse_host_name, "a node's name"),
+        "--root-dir": parsed(_parse_root_folder, "the kubelet's folder"),
         "--version": _version(),
         "address": _IP,
         "allowedUnsafeSysctls": each(parsed(lambda text: parse_sysctl(text, version), "a pod's sysctl")),
@@ -230,6 +231,11 @@ def _parse_collector(text: str) -> None:
 def _parse_host_name(text: str) -> None:
     if text.isspace():
         raise ValueError("leave the flag out for the machine's own name")
+
+
+def _parse_root_folder(text: str) -> None:
+    if not re.match(r"[/\\]|[A-Za-z]:", text):
+        raise ValueError("write an absolute path")
 
 
 def _parse_system_cgroup(text: str) -> None:
