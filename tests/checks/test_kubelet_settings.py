@@ -77,6 +77,7 @@ def test_what_the_base_file_could_mend_is_an_error_only_if_we_write_that_file(gm
         "config: {logging: {options: {json: {splitStream: true}}}}",
         "config: {tlsCipherSuites: [TLS_AES_128_GCM_SHA256], tlsMinVersion: VersionTLS13}",
         "config: {address: 10.0.0.1, healthzPort: 10250}",
+        "extraArgs: {reserved-memory: '-1:memory=1Gi'}",
         "config: {allowedUnsafeSysctls: [net.*, kernel.msg*, net/core/somaxconn, kernel.shmmax]}",
         "config: {tlsCipherSuites: [TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256, TLS_AES_256_GCM_SHA384]}",
         f"extraArgs: {{eviction-hard: 'memory.available<1Gi,{DISKS}', vmodule: 'kubelet*=4'}}",

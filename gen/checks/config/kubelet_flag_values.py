@@ -42,7 +42,7 @@ def _node_addresses(text: str) -> str:
 def _reserved_memory(text: str) -> list[dict[str, object]]:
     nodes: list[dict[str, object]] = []
     for part in text.split(";") if text else ():
-        match = re.fullmatch(r"([0-9]{1,9}):([^:]+)", part)
+        match = re.fullmatch(r"([+-]?[0-9]{1,9}):([^:]+)", part)
         if not match:
             raise ValueError("write it like 0:memory=1Gi;1:memory=2Gi")
         limits = {name: _kept_if(parse_quantity)(amount) for name, amount in _pairs(match[2]).items()}
