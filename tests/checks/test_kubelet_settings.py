@@ -40,6 +40,7 @@ def rules(found):
         "extraArgs: [--log-json-split-stream]",
         "config: {tlsCipherSuites: [TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384]}",
         "extraArgs: [--kubeconfig=]",
+        "extraArgs: {image-credential-provider-bin-dir: /opt/bin}",
         "config: {tlsCertFile: /a.crt}",
         "config: {readOnlyPort: 10250}",
         "extraArgs: {cpu-manager-policy: static}",

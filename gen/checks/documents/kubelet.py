@@ -40,6 +40,7 @@ _CGROUPS = {"system-reserved": "systemReservedCgroup", "kube-reserved": "kubeRes
 _NEEDS = (
     ("--exit-on-lock-contention", "--lock-file"),
     ("--image-credential-provider-config", "--image-credential-provider-bin-dir"),
+    ("--image-credential-provider-bin-dir", "--image-credential-provider-config"),
 )
 
 
