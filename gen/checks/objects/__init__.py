@@ -13,6 +13,12 @@ from importlib import import_module
 from gen.checks.vocabulary import Check
 
 KIND_MODULES: dict[str, tuple[str, ...]] = {
+    "admissionregistration.policies": (
+        *("MutatingAdmissionPolicy", "MutatingAdmissionPolicyBinding"),
+        *("ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding"),
+    ),
+    "admissionregistration.webhooks": ("MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"),
+    "apiregistration": ("APIService",),
     "apps.stateful_sets": ("StatefulSet",),
     "apps.workloads": ("DaemonSet", "Deployment", "ReplicaSet", "ReplicationController"),
     "batch.jobs": ("CronJob", "Job"),
@@ -23,6 +29,7 @@ KIND_MODULES: dict[str, tuple[str, ...]] = {
     "core.nodes": ("Node",),
     "core.pod": ("Pod", "PodTemplate"),
     "core.services": ("Service",),
+    "flowcontrol": ("FlowSchema", "PriorityLevelConfiguration"),
     "networking": ("NetworkPolicy", "ServiceCIDR"),
     "policy": ("PodDisruptionBudget",),
     "rbac": ("ClusterRole", "ClusterRoleBinding", "Role", "RoleBinding"),

@@ -17,12 +17,19 @@ _ANY_PATH_SEGMENT = frozenset(
         *("LeaseCandidate", "StorageVersion", "Binding"),
     }
 )
-_GROUPS_WITHOUT_BARE_FINALIZERS = ("", "apps", "batch", "rbac.authorization.k8s.io", "scheduling.k8s.io")
+_GROUPS_WITHOUT_BARE_FINALIZERS = (
+    "",
+    "apps",
+    "batch",
+    "rbac.authorization.k8s.io",
+    "scheduling.k8s.io",
+    "flowcontrol.apiserver.k8s.io",
+)
 # In most other kinds the server resets it.
 _KEEP_GENERATION = frozenset(
     {
         *("ConfigMap", "Secret", "Service", "ServiceAccount", "Namespace", "Node"),
-        *("Role", "ClusterRole", "RoleBinding", "ClusterRoleBinding"),
+        *("Role", "ClusterRole", "RoleBinding", "ClusterRoleBinding", "APIService"),
     }
 )
 
