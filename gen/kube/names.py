@@ -43,6 +43,13 @@ def dns_subdomain_problem(name: str) -> str | None:
     return _problem(name, 253, _DNS_SUBDOMAIN, f'lower-case letters, digits, "-" and ".", {_ENDS}')
 
 
+def domain_problem(name: str) -> str | None:
+    """A DNS name of two labels or more."""
+    labels = name.split(".")
+    problem = dns_subdomain_problem(name) or next(filter(None, map(dns_label_problem, labels)), None)
+    return problem or (None if len(labels) > 1 else "it needs a dot, as in example.com")
+
+
 def service_name_problem(name: str) -> str | None:
     return dns_label_problem(name) or (None if name[0].isalpha() else "it must start with a letter")
 
@@ -73,13 +80,13 @@ def label_key_problem(key: str) -> str | None:
     return f'after the "/", {problem}' if problem and slash else problem
 
 
-def controller_name_problem(name: str) -> str | None:
+def controller_name_problem(name: str, limit: int = 63) -> str | None:
     domain, _, path = name.partition("/")
     if not re.fullmatch(r"[A-Za-z0-9/\-._~%!$&'()*+,;=:]+", path):
         return "write a domain and a path, like example.com/controller"
     return (
-        f"it has {len(name)} characters, and 63 is the most"
-        if len(name) > 63
+        f"it has {len(name)} characters, and {limit} is the most"
+        if len(name) > limit
         else dns_subdomain_problem(domain)
     )
 

@@ -18,14 +18,14 @@ class Sample(NamedTuple):
 
 
 def samples(catalog: Catalog, minor: int) -> Iterator[Sample]:
-    """Each kind in the first of its API versions that the minor serves."""
+    """Each kind in the first of its API versions that the minor serves, and in those marked `x-always`."""
     chosen: dict[str, str] = {}
     files = sorted(Path(__file__).with_name("samples").glob("*.yaml"))
     for body in (body for file in files for body in YAML(typ="safe").load(file)):
         kind = catalog.kind(body["apiVersion"], body["kind"])
         if kind is None or not kind.exists or _is_newer(body, minor):
             continue
-        if chosen.setdefault(kind.name, kind.api_version) == kind.api_version:
+        if body.get("x-always") or chosen.setdefault(kind.name, kind.api_version) == kind.api_version:
             schema = catalog.definition(kind.definition)
             yield Sample(pruned(body, schema, catalog, minor), schema)
 

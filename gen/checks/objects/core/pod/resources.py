@@ -37,7 +37,7 @@ TINY_MEMORY = warning(
 
 
 @lru_cache(maxsize=256)
-def _container_resource_problem(name: str) -> str | None:
+def container_resource_problem(name: str) -> str | None:
     if not names.is_native_resource(name):
         return names.extended_resource_problem(name)
     if "/" in name or name in _STANDARD or name.startswith(_HUGE_PAGES):
@@ -123,12 +123,12 @@ def _huge_pages_need_compute(resources: Field, used: set[str]) -> Iterator[Diagn
 
 
 def check_resources(resources: Field, scope: Scope) -> Iterator[Diagnostic]:
-    yield from _requirements(resources, scope, _container_resource_problem)
+    yield from _requirements(resources, scope, container_resource_problem)
     yield from _huge_pages_need_compute(resources, _named(resources))
 
 
 def check_overhead(overhead: Field, scope: Scope) -> Iterator[Diagnostic]:
-    yield from _entries(overhead, _amounts(overhead), _container_resource_problem, scope)
+    yield from _entries(overhead, _amounts(overhead), container_resource_problem, scope)
     yield from _huge_pages_need_compute(overhead, set(overhead.mapping))
 
 
