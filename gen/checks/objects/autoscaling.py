@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from gen.checks.objects.core.pod.conditions import NEEDS_GATE
 from gen.checks.objects.core.pod.resources import amount_of, container_resource_problem
 from gen.checks.vocabulary import (
     Check,
@@ -20,14 +21,9 @@ from gen.checks.vocabulary import (
     word,
 )
 from gen.diagnostics import Diagnostic, listed
-from gen.diagnostics.rules import INVALID_VALUE, NEEDS_VERSION, OUT_OF_RANGE, REQUIRED_FIELD, warning
+from gen.diagnostics.rules import INVALID_VALUE, NEEDS_VERSION, OUT_OF_RANGE, REQUIRED_FIELD
 from gen.kube.names import dns_label_problem, path_segment_problem
 from gen.values.field import Field
-
-SCALE_TO_ZERO = warning(
-    "scale-to-zero",
-    "An API server refuses an autoscaler with minReplicas: 0 unless its feature gate HPAScaleToZero is on.",
-)
 
 _name = valid_name(path_segment_problem)
 
@@ -152,7 +148,7 @@ def _replicas(spec: Field) -> Iterator[Diagnostic]:
     if least.value != 0:
         yield from in_range(least, 1)
     elif any(metric["type"].text in ("Object", "External") for metric in spec["metrics"]):
-        yield least.report(SCALE_TO_ZERO, "0 needs the feature gate HPAScaleToZero")
+        yield least.report(NEEDS_GATE, "0 needs the feature gate HPAScaleToZero")
     elif not spec.root["metadata"]["annotations"]["autoscaling.alpha.kubernetes.io/metrics"]:
         hint = "only an Object or External metric can scale to zero"
         yield least.report(OUT_OF_RANGE, "it must be at least 1, not 0", hint)

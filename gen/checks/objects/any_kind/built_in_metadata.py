@@ -24,12 +24,18 @@ _GROUPS_WITHOUT_BARE_FINALIZERS = (
     "rbac.authorization.k8s.io",
     "scheduling.k8s.io",
     "flowcontrol.apiserver.k8s.io",
+    "autoscaling",
+    "certificates.k8s.io",
+    "discovery.k8s.io",
+    "networking.k8s.io",
 )
 # In most other kinds the server resets it.
 _KEEP_GENERATION = frozenset(
     {
         *("ConfigMap", "Secret", "Service", "ServiceAccount", "Namespace", "Node"),
         *("Role", "ClusterRole", "RoleBinding", "ClusterRoleBinding", "APIService"),
+        *("CertificateSigningRequest", "Endpoints", "HorizontalPodAutoscaler", "IPAddress", "Lease"),
+        *("RuntimeClass", "ServiceCIDR"),
     }
 )
 

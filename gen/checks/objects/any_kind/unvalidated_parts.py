@@ -28,6 +28,7 @@ _PARTS = (
         STATEFUL_TEMPLATES_CHECKED,
     ),
     ("PriorityClass", r"preemptionPolicy", 19),
+    (None, r"spec\.(.+\.)?volumes\[\d+\]\.image\.", 35),
     ("Service", r"spec\.ipFamil", 21),
     ("Service", r"spec\.internalTrafficPolicy", 22),
     ("PodDisruptionBudget", r"spec\.unhealthyPodEvictionPolicy", 27),

@@ -22,10 +22,16 @@ from gen.checks.vocabulary import (
     word,
 )
 from gen.diagnostics import Diagnostic
-from gen.diagnostics.rules import CONFLICTING_FIELDS
+from gen.diagnostics.rules import CONFLICTING_FIELDS, error
 from gen.kube.names import dns_label_problem, dns_subdomain_problem
 from gen.kube.priorities import SYSTEM_PRIORITIES
 from gen.values.field import Field
+
+PRIORITY_WITHOUT_CLASS = error(
+    "priority-without-class",
+    "A Pod sets priority and no priorityClassName. The API server refuses a number that it did not compute. "
+    "Waive this if your cluster's default PriorityClass has that very value.",
+)
 
 
 @word
@@ -50,6 +56,9 @@ def _creation_faults(spec: Field, scope: Scope) -> Iterator[Diagnostic]:
     if priority.is_set and priority.value != SYSTEM_PRIORITIES.get(name, priority.value):
         message = f"{name} has the priority {SYSTEM_PRIORITIES[name]}"
         yield priority.report(CONFLICTING_FIELDS, message, "remove priority: the server fills it in")
+    elif priority and not name:
+        message = "a pod gets its priority from a PriorityClass"
+        yield priority.report(PRIORITY_WITHOUT_CLASS, message, "remove priority, and set priorityClassName")
 
 
 _label = optional_name(dns_label_problem)
