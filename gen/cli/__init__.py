@@ -1,5 +1,9 @@
 """The command line. Commands import what they need when they run, so that each starts quickly."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
 import click
 
 from gen import __version__
@@ -31,8 +35,30 @@ Exit codes: 0 fine; 1 differences found; 2 an error in the input or the call.
 """
 
 
+@contextmanager
+def _inert_usage_errors() -> Iterator[None]:
+    """Click repeats an argument that it cannot place, and a glob makes any file's name an argument."""
+    try:
+        yield
+    except click.UsageError as error:
+        from gen.output.inert import inert_lines
+
+        error.message = inert_lines(error.message)
+        raise
+
+
+class _Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _inert_usage_errors():
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with _inert_usage_errors():
+            return super().invoke(ctx)
+
+
 @click.group(
-    epilog=_EXAMPLES, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+    cls=_Commands, epilog=_EXAMPLES, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
 )
 @click.version_option(__version__, message="genmanifests %(version)s")
 def main() -> None:

@@ -49,7 +49,7 @@ def diff(
     with Console(**shared) as console:
         reports, warnings, unmanaged = compare(old, new, overrides, kubernetes_version, only)
         console.collect(warnings)
-        console.result(as_json(reports) if output_format == "json" else as_text(reports))
+        console.report(as_json(reports) if output_format == "json" else as_text(reports), output_format)
         if unmanaged:
             console.remark(f"not managed: {counted(unmanaged, 'live object')} without the owner label of NEW")
         if reports:

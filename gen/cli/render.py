@@ -131,7 +131,7 @@ def _render_tree(run: Run, configs: tuple[str, ...], folder: Path, check: bool, 
     if check:
         from gen.output.drift import unified_diff
 
-        run.result("".join(unified_diff(plan)))
+        run.report("".join(unified_diff(plan)))
         if plan.files or plan.indexes:
             run.remark(f"{folder} is out of date: run the same command without --check")
             sys.exit(DIFFERENCES)

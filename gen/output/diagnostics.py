@@ -12,6 +12,8 @@ from gen.diagnostics import HIDDEN, Diagnostic, Origin, Source
 from gen.diagnostics.rules import DUPLICATE_KEY, YAML_SYNTAX
 from gen.files.shipped import TEMPLATES
 from gen.files.text import typed_text
+from gen.output.folding import NO_SCHEMA, by_kind, folded
+from gen.output.inert import inert_json, inert_line
 
 _COLOURS = {"error": "\x1b[1;31m", "warning": "\x1b[1;33m", "dim": "\x1b[2m"}
 _MOST_SHOWN = 1000
@@ -24,7 +26,6 @@ _JOIN_KEY = r"""(?i)(?:token|certificateKey)s?["']?\s*[:=]\s*(?!\{\s*\$)[^\s#]""
 _OWN_ADDONS = r"""\b(?:addonPaths|extends)["']?\s*:"""
 _ECHO = r"""(?<=the tag ).*(?= has no meaning)|(["'])(?!<)(?:(?!\1).){2,}\1(?!\S)"""
 _SECRET_LINES: WeakKeyDictionary[Source, tuple[set[int], bool]] = WeakKeyDictionary()
-_CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]"
 
 
 def in_file_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
@@ -46,27 +47,33 @@ def as_text(diagnostics: Sequence[Diagnostic], colour: bool = False) -> str:
         return f"{_COLOURS[style]}{text}\x1b[0m" if colour else text
 
     lines = []
-    for found in _discreet(diagnostics[:_MOST_SHOWN]):
+    diagnostics, left_out = folded(diagnostics)
+    for found in discreet(diagnostics[:_MOST_SHOWN]):
         severity, origin = found.rule.severity, found.origin
         label = paint(severity, f"{severity}[{found.rule.id}]")
-        lines.append(f"{_printable(str(origin or 'genmanifests'))}: {label}: {_printable(headline(found))}")
+        place = inert_line(f"{origin or 'genmanifests'}:")
+        lines.append(f"{place} {label}: {inert_line(headline(found))}")
+        if found.rule.id == NO_SCHEMA:
+            continue
         if origin and not found.secret and (excerpt := _excerpt(origin)):
             number = f"{origin.line:>5}"
             lines.append(paint("dim", f"{number} | ") + excerpt[0])
             lines.append(paint("dim", f"{' ' * len(number)} | ") + paint(severity, excerpt[1]))
-        lines += [f"   {_printable(line)}" for line in _remarks(found)]
+        lines += [f"   {inert_line(line)}" for line in _remarks(found)]
+    for rule, count in left_out.items():
+        lines.append(f"... and {count:,} more of warning[{rule}]; --diagnostics json lists them all")
     if len(diagnostics) > _MOST_SHOWN:
         lines.append(f"... and {len(diagnostics) - _MOST_SHOWN:,} more; --diagnostics json lists them all")
     return "".join(f"{line}\n" for line in lines)
 
 
+def full_message(found: Diagnostic) -> str:
+    return "\n".join(map(inert_line, [headline(found), *_remarks(found)]))
+
+
 def _remarks(found: Diagnostic) -> list[str]:
     notes = [f"{note.origin}: {note.text}" if note.origin else note.text for note in found.notes]
     return found.hint.splitlines() + notes
-
-
-def _printable(text: str) -> str:
-    return re.sub(_CONTROL, "\ufffd", typed_text(re.sub("[\ud800-\udc7f\udd00-\udfff]", "\ufffd", text)))
 
 
 def _excerpt(origin: Origin) -> tuple[str, str] | None:
@@ -77,7 +84,7 @@ def _excerpt(origin: Origin) -> tuple[str, str] | None:
     start = max(0, origin.column - _LONGEST_EXCERPT // 2) if len(line) > _LONGEST_EXCERPT else 0
     line, column = line[start : start + _LONGEST_EXCERPT], origin.column - 1 - start
     marked = line[column : column + origin.length]
-    return _printable(line), " " * _width(line[:column]) + "^" * (_width(marked) or 1)
+    return inert_line(line), " " * _width(line[:column]) + "^" * (_width(marked) or 1)
 
 
 def _width(text: str) -> int:
@@ -86,7 +93,7 @@ def _width(text: str) -> int:
     )
 
 
-def _discreet(diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:
+def discreet(diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:
     """What the text alone tells of secrets, for files that are no config or did not parse."""
     result = []
     for found in diagnostics:
@@ -150,7 +157,7 @@ def _place(origin: Origin | None) -> dict[str, Any]:
 
 
 def as_record(found: Diagnostic) -> dict[str, Any]:
-    [found] = _discreet([found])
+    [found] = discreet([found])
     return {
         "rule": found.rule.id,
         "severity": found.rule.severity,
@@ -164,17 +171,18 @@ def as_record(found: Diagnostic) -> dict[str, Any]:
 
 
 def as_json(diagnostics: Sequence[Diagnostic]) -> str:
-    return json.dumps([as_record(found) for found in diagnostics], indent=2) + "\n"
+    return inert_json(json.dumps([as_record(found) for found in diagnostics], indent=2)) + "\n"
 
 
 def as_github(diagnostics: Sequence[Diagnostic]) -> str:
     """Workflow commands, which GitHub shows on the lines of a pull request."""
 
     def escaped(text: object, special: str) -> str:
-        return re.sub(f"[%\r\n{special}]", lambda found: f"%{ord(found[0]):02X}", _printable(str(text)))
+        shown = "\n".join(map(inert_line, str(text).split("\n")))
+        return re.sub(f"[%\r\n{special}]", lambda found: f"%{ord(found[0]):02X}", shown)
 
     lines = []
-    for found in _discreet(diagnostics):
+    for found in by_kind(discreet(diagnostics)):
         place = _place(found.origin)
         properties = {
             "file": place["file"],
@@ -183,6 +191,6 @@ def as_github(diagnostics: Sequence[Diagnostic]) -> str:
             "title": found.rule.id,
         }
         settings = ",".join(f"{name}={escaped(value, ':,')}" for name, value in properties.items() if value)
-        message = escaped("\n".join([headline(found), *_remarks(found)]), "")
+        message = escaped(full_message(found), "")
         lines.append(f"::{found.rule.severity} {settings}::{message}\n")
     return "".join(lines)

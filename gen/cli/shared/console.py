@@ -8,9 +8,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from types import TracebackType
 from typing import Self, TextIO, TypeVar
 
-from gen.diagnostics import Diagnostic, InputError, refusal
+from gen.diagnostics import Diagnostic, InputError, counted, refusal
 from gen.diagnostics.rules import CANNOT_WRITE, LIMIT_EXCEEDED
 from gen.output import diagnostics as report
+from gen.output.inert import inert_json, inert_line, inert_lines
 
 DIFFERENCES = 1
 REFUSED = 2
@@ -26,6 +27,7 @@ class Console:
         self._strict = strict
         self._found: list[Diagnostic] = []
         self._remarks: list[str] = []
+        self._summary = ""
 
     def __enter__(self) -> Self:
         self._unraisable, sys.unraisablehook = sys.unraisablehook, self._on_unraisable
@@ -47,13 +49,15 @@ class Console:
         if isinstance(error, InputError):
             self._found += error.diagnostics
             self._remarks = []
-        self._print_diagnostics()
-        if isinstance(error, InputError):
-            if not any(found.is_error for found in self._found):
-                self._print_remark("--strict makes these warnings fail")
-            sys.exit(REFUSED)
+        errors = sum(found.is_error for found in self._print_diagnostics())
+        if isinstance(error, InputError) and not errors:
+            self._print_remark("--strict makes these warnings fail")
         for remark in self._remarks:
             self._print_remark(remark)
+        if self._summary:
+            self._print_remark(f"{counted(errors, 'error') if errors else 'no errors'} in {self._summary}")
+        if isinstance(error, InputError):
+            sys.exit(REFUSED)
 
     def collect(self, diagnostics: Iterable[Diagnostic]) -> None:
         self._found += diagnostics
@@ -66,6 +70,14 @@ class Console:
     def remark(self, text: str) -> None:
         """A line for people, which follows the diagnostics if all goes well."""
         self._remarks.append(text)
+
+    def summarize(self, checked: str) -> None:
+        """The last line counts the errors in what this describes, also when the command fails."""
+        self._summary = checked
+
+    def report(self, text: str, output_format: str = "text") -> None:
+        """A result that is read in a log, unlike manifests, which must stay as they are."""
+        self.result(inert_json(text) if output_format == "json" else inert_lines(text))
 
     def result(self, output: str | bytes) -> None:
         self.gate()
@@ -80,7 +92,7 @@ class Console:
         try:
             for done, item in enumerate(items, 1):
                 if shown:
-                    _tell(f"\r\x1b[K[{done}/{len(items)}] {item}")
+                    _tell(f"\r\x1b[K[{done}/{len(items)}] {inert_line(str(item))}")
                 yield item
         finally:
             if shown:
@@ -104,23 +116,28 @@ class Console:
         if self._style == "text":
             self._print_diagnostics()
             self._found = []
-        _tell(question)
+        _tell(inert_line(question))
         return sys.stdin.readline()
 
-    def _print_diagnostics(self) -> None:
+    def _print_diagnostics(self) -> list[Diagnostic]:
         # Clusters that share a layer each read it, and each find its mistakes.
         unique = {(found.rule.id, str(found.origin), report.headline(found)): found for found in self._found}
         found = report.in_file_order(unique.values())
         if self._style == "json":
             _tell(report.as_json(found))
+        elif self._style == "sarif":
+            from gen.output.sarif import as_sarif
+
+            _tell(as_sarif(found))
         elif self._style == "github":
             _tell(report.as_github(found))
         else:
             _tell(report.as_text(found, colour=_on_terminal() and not os.environ.get("NO_COLOR")))
+        return found
 
     def _print_remark(self, text: str) -> None:
-        if self._style != "json":
-            _tell(f"genmanifests: {text}\n")
+        if self._style not in ("json", "sarif"):
+            _tell(f"genmanifests: {inert_line(text)}\n")
 
 
 def _on_terminal() -> bool:

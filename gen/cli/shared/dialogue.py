@@ -34,9 +34,9 @@ class Dialogue:
         self.status("")
         reports = [report] if report.entries or report.effects else []
         if self._format == "json":
-            self._console.result(as_json(reports, context=context or None))
+            self._console.report(as_json(reports, context=context or None), "json")
         else:
-            self._console.result(f"context: {context or '(none)'}\n{as_text(reports)}")
+            self._console.report(f"context: {context or '(none)'}\n{as_text(reports)}")
 
     def confirm(self, context: str) -> None:
         if not self._yes:

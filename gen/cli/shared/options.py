@@ -23,7 +23,7 @@ text_format = click.option(
 only = click.option("--only", multiple=True, metavar="ADDON", help="Only this addon's objects. Repeats.")
 diagnostics = click.option(
     "--diagnostics",
-    type=click.Choice(["text", "json", "github"]),
+    type=click.Choice(["text", "json", "github", "sarif"]),
     default="text",
     help="The form of errors and warnings on standard error.  [default: text]",
 )
