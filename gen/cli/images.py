@@ -40,4 +40,4 @@ def images(configs: tuple[str, ...], sources: bool, only: tuple[str, ...], **sha
             for source, image in pairs
             if not sources or source != image
         }
-        run.result("".join(f"{line}\n" for line in sorted(lines)))
+        run.report("".join(f"{line}\n" for line in sorted(lines)))

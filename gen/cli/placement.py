@@ -27,6 +27,6 @@ def placement(config: str, only: tuple[str, ...], output_format: str, **shared: 
         shown = set(only_addons(cluster, only))
         rows = [row for row in placement(cluster.config, cluster.manifests) if row.workload in shown]
         table = placement_as(output_format, rows)
-        run.result(cluster.secrets.without_stand_in_texts(table))
+        run.report(cluster.secrets.without_stand_in_texts(table), output_format)
         if not cluster.config.pools:
             run.remark("the config has no nodePools")

@@ -40,8 +40,8 @@ def validate(
             files, kubernetes_version, [rule for each in ignore for rule in each.split(",")], overrides
         )
         console.collect(result.diagnostics)
-        console.gate()
         checked = [counted(result.configs, "config")] if result.configs else []
         if result.objects or not checked:
             checked.append(f"{counted(result.objects, 'object')} for Kubernetes {result.version.series}")
-        console.remark(f"no errors in {listed(checked)}")
+        console.summarize(f"{listed(checked)}: {result.tally}")
+        console.gate()

@@ -17,6 +17,7 @@ from gen.checks.documents import check_documents
 from gen.checks.objects.dispatch import TOO_LARGE_TO_APPLY, check_objects
 from gen.checks.programs import check_programs
 from gen.commands.folders import index_above, walk_clusters
+from gen.commands.tally import Tally
 from gen.commands.vendored_files import without_vendored
 from gen.config.layers import layer_files
 from gen.config.load import target_version
@@ -41,6 +42,7 @@ class Validation(NamedTuple):
     configs: int
     objects: int  # those read from manifests
     version: Version  # that those were checked for
+    tally: Tally  # of the configs and the objects
 
 
 def validate(
@@ -61,7 +63,7 @@ def validate(
 
     configs: list[Source] = []
     empty: list[Source] = []
-    objects = 0
+    objects, tally = 0, Tally()
     for files in without_vendored(list(_clusters(paths, findings)), overrides):
         manifests: list[Manifest] = []
         problems: list[Diagnostic] = []
@@ -78,7 +80,9 @@ def validate(
                 problems += error.diagnostics
         folders = {Path(file).parent for file in files if Path(file).parent.name == "manifests"}
         left_out = [each for folder in sorted(folders) for each in index_above(folder).left_out_objects()]
-        findings.add([*problems, *_check_manifests(manifests, version, left_out, kubernetes_version is None)])
+        problems += _check_manifests(manifests, version, left_out, kubernetes_version is None)
+        findings.add(problems)
+        tally.add(manifests, problems, ignore)
         objects += len(manifests)
 
     # A file that another extends, and that is no config by its own word, is checked as part of that one.
@@ -95,9 +99,11 @@ def validate(
     for source in whole:
         try:
             diagnostics += pipeline.render(source).warnings
+            tally.valid += 1
         except InputError as error:
             diagnostics += error.diagnostics
-    return Validation(diagnostics, len(whole), objects, version)
+            tally.invalid += 1
+    return Validation(diagnostics, len(whole), objects, version, tally)
 
 
 def _clusters(paths: Sequence[str | Path], findings: Findings) -> Iterator[Sequence[str | Path]]:
@@ -121,6 +127,11 @@ def _check_manifests(
     """`left_out` are the objects that a tree names but does not hold."""
     documents, problems = check_documents(manifests, (), version, is_assumed=is_assumed)
     found = [*filterfalse(_is_our_large_crd, check_objects(manifests, version)), *problems]
+    # Anyone's manifests may be meant for server-side apply.
+    found = [
+        each._replace(rule=each.rule.as_warning()) if each.rule is TOO_LARGE_TO_APPLY else each
+        for each in found
+    ]
     # The rules between objects trust the types, and a broken object may be the one that a name refers to.
     if not any(each.is_error for each in found):
         present = {each.identity for each in manifests} if left_out else set()

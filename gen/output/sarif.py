@@ -54,7 +54,11 @@ def _location(origin: Origin | None) -> dict[str, Any]:
     region = {"startLine": 1}
     if origin and origin.line:
         column = max(origin.column, 1)
-        region = {"startLine": origin.line, "startColumn": column, "endColumn": column + max(origin.length, 1)}
+        region = {
+            "startLine": origin.line,
+            "startColumn": column,
+            "endColumn": column + max(origin.length, 1),
+        }
     uri = _uri(Path(os.path.normpath(origin.source.name if origin else ".")))
     return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
 

@@ -31,7 +31,8 @@ def test_a_mistake_inside_a_config_map_is_told_at_its_line(gm):
         'unknown key "strictArp"\n'
         "    9 |       strictArp: true\n"
         "      |       ^^^^^^^^^\n"
-        '   did you mean "strictARP"? Upper and lower case matter.\n',
+        '   did you mean "strictARP"? Upper and lower case matter.\n'
+        "genmanifests: 1 error in 1 object for Kubernetes 1.34: 0 valid, 1 invalid, 0 not checked\n",
     )
 
 
@@ -75,7 +76,7 @@ def test_each_cluster_of_a_fleet_s_tree_stands_alone(gm):
     gm("render", *configs, "--out", "tree")
     assert (
         gm("validate", *VERSION, "--strict", "tree").err
-        == "genmanifests: no errors in 12 objects for Kubernetes 1.34\n"
+        == "genmanifests: no errors in 12 objects for Kubernetes 1.34: 12 valid, 0 invalid, 0 not checked\n"
     )
 
 

@@ -37,7 +37,8 @@ NO_SCHEMA = warning(
 TOO_LARGE_TO_APPLY = error(
     "too-large-to-apply",
     "Client-side kubectl apply keeps a copy of an object in its annotations, which hold at most 256 KiB. "
-    "Waive this if you apply on the server side or with Helm. A CRD that an addon brings needs no waiver.",
+    "Waive this if you apply on the server side or with Helm. A CRD that an addon brings needs no waiver. "
+    "For manifests that `validate` reads, it is a warning.",
 )
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
