@@ -43,7 +43,7 @@ def _inert_usage_errors() -> Iterator[None]:
     except click.UsageError as error:
         from gen.output.inert import inert_lines
 
-        error.message = inert_lines(error.message)
+        error.message = inert_lines(error.message)  # type: ignore[misc]  # a new error would lose its class
         raise
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from gen import __version__
 from gen.diagnostics import Diagnostic, Origin, Rule
 from gen.output.diagnostics import discreet, full_message
 from gen.output.folding import by_kind
@@ -17,10 +16,10 @@ _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sa
 _MOST_RESULTS = 25_000  # code scanning refuses a run with more
 
 
-def as_sarif(diagnostics: Sequence[Diagnostic]) -> str:
+def as_sarif(diagnostics: Sequence[Diagnostic], version: str) -> str:
     found = sorted(by_kind(discreet(diagnostics)), key=lambda each: not each.is_error)[:_MOST_RESULTS]
     rules = {each.rule.id: _rule(each.rule) for each in found}
-    driver = {"name": "genmanifests", "version": __version__, "rules": list(rules.values())}
+    driver = {"name": "genmanifests", "version": version, "rules": list(rules.values())}
     run = {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": [*map(_result, found)]}
     return inert_json(json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2)) + "\n"
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from types import TracebackType
 from typing import Self, TextIO, TypeVar
 
+from gen import __version__
 from gen.diagnostics import Diagnostic, InputError, counted, refusal
 from gen.diagnostics.rules import CANNOT_WRITE, LIMIT_EXCEEDED
 from gen.output import diagnostics as report
@@ -128,7 +129,7 @@ class Console:
         elif self._style == "sarif":
             from gen.output.sarif import as_sarif
 
-            _tell(as_sarif(found))
+            _tell(as_sarif(found, __version__))
         elif self._style == "github":
             _tell(report.as_github(found))
         else:
