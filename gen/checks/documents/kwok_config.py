@@ -12,6 +12,8 @@ from gen.diagnostics.rules import (
     REQUIRED_FIELD,
     warning,
 )
+from gen.kube.cel import syntax_problem
+from gen.kube.jq import check_query
 from gen.kube.networks import parse_cidr
 from gen.kube.versions import Version
 from gen.kube.workloads import containers
@@ -166,6 +168,9 @@ def check_stage(found: Found) -> Iterator[Diagnostic]:
         yield spec.report(IGNORED_SETTING, "a Stage without a selector matches nothing", hint)
     for expression in spec["selector"]["matchExpressions"]:
         yield from _expression(expression)
+    for source in (spec["weightFrom"], spec["delay"]["durationFrom"], spec["delay"]["jitterDurationFrom"]):
+        yield from _jq(source["jq"]["expression"] or source["expressionFrom"])
+        yield from _cel(source["cel"]["expression"])
     yield from _delay(spec["delay"])
     yield from _overridden_actions(spec)
 
@@ -176,8 +181,10 @@ def _expression(expression: Field) -> Iterator[Diagnostic]:
         message = f"KWOK ignores {ignored.key} beside {forms[0].key}"
         yield ignored.report(IGNORED_SETTING, message, "make it an item of its own")
     if forms and forms[0].key == "cel":
+        yield from _cel(forms[0]["expression"])
         return
     query = expression["jq"] or expression
+    yield from _jq(query["key"])
     operator, values = query["operator"], query["values"]
     if missing := [key for key in ("key", "operator") if not query[key]]:
         yield query[missing[0]].report(REQUIRED_FIELD, f'"{missing[0]}" is required')
@@ -185,6 +192,20 @@ def _expression(expression: Field) -> Iterator[Diagnostic]:
         yield operator.report(REQUIRED_FIELD, f"{operator.text} needs values", "add them, or use Exists")
     elif operator.value in ("Exists", "DoesNotExist") and values:
         yield values.report(CONFLICTING_FIELDS, f"{operator.text} takes no values", "use In or NotIn")
+
+
+def _jq(query: Field) -> Iterator[Diagnostic]:
+    try:
+        check_query(query.text)
+    except ValueError as error:
+        hint = "" if query.is_secret else str(error)
+        yield query.report(INVALID_VALUE, f"{query.quoted} is not a jq query", hint)
+
+
+def _cel(expression: Field) -> Iterator[Diagnostic]:
+    if expression and (problem := syntax_problem(expression.text)):
+        hint = "" if expression.is_secret else problem
+        yield expression.report(INVALID_VALUE, f"{expression.quoted} is not a CEL expression", hint)
 
 
 def _delay(delay: Field) -> Iterator[Diagnostic]:
