@@ -24,4 +24,4 @@ def explain(path: str, config: str | None) -> None:
     from gen.commands.explain import explain
 
     with Console() as console:
-        console.result(explain(path, addons_of(config)))
+        console.report(explain(path, addons_of(config)))

@@ -38,7 +38,8 @@ def test_a_kind_without_a_schema_gets_one_line_and_json_keeps_each_object(gm):
 def test_a_render_gets_one_line_for_a_kind_too(gm):
     gm.write(
         "own/shop/addon.yaml",
-        "{apiVersion: genmanifests/v1, kind: Addon, description: A shop., outputs: [{template: manifests.yaml.j2}]}",
+        "{apiVersion: genmanifests/v1, kind: Addon, description: A shop., "
+        "outputs: [{template: manifests.yaml.j2}]}",
     )
     gm.write("own/shop/manifests.yaml.j2", customs("Widget", 5))
     err = gm("render", gm.config("addonPaths: [own]\naddons: {shop: }")).err
