@@ -14,6 +14,7 @@ _ABOUT_THE_CLUSTER = re.compile(
     "already exists|already allocated|not in the valid range|does not match the current range"
     "|not configured on this cluster|admission controller computed|violates PodSecurity"
     "|doesn't match RuntimeClass|without corresponding RuntimeClass"
+    "|label on the containing namespace"
 )
 # What admission looks up, and the least that makes one.
 _PREREQUISITES: dict[str, Body] = {

@@ -28,18 +28,28 @@ KIND_MODULES: dict[str, tuple[str, ...]] = {
     "core.claims": ("PersistentVolumeClaim",),
     "core.config_maps_and_secrets": ("ConfigMap", "Secret"),
     "core.endpoints": ("Endpoints", "EndpointSlice"),
+    "core.limit_ranges": ("LimitRange",),
     "core.namespaces": ("Namespace",),
     "core.nodes": ("Node",),
+    "core.persistent_volumes": ("PersistentVolume",),
     "core.pod": ("Pod", "PodTemplate"),
+    "core.quotas": ("ResourceQuota",),
     "core.services": ("Service",),
     "flowcontrol": ("FlowSchema", "PriorityLevelConfiguration"),
     "networking.ingresses": ("Ingress", "IngressClass"),
     "networking.policies": ("NetworkPolicy",),
     "networking.service_ranges": ("IPAddress", "ServiceCIDR"),
     "node": ("RuntimeClass",),
+    "pod_security_policies": ("PodSecurityPolicy",),
     "policy": ("PodDisruptionBudget",),
     "rbac": ("ClusterRole", "ClusterRoleBinding", "Role", "RoleBinding"),
+    "resource.claims": ("DeviceClass", "ResourceClaim", "ResourceClaimTemplate"),
+    "resource.slices": ("ResourceSlice",),
     "scheduling": ("PriorityClass",),
+    "storage": (
+        *("CSIDriver", "CSINode", "CSIStorageCapacity"),
+        *("StorageClass", "VolumeAttachment", "VolumeAttributesClass"),
+    ),
 }
 
 

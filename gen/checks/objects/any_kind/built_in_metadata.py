@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from gen.checks.objects.any_kind.metadata import check_metadata
+from gen.checks.objects.any_kind.unvalidated_parts import as_accepted
 from gen.checks.vocabulary import Problem, Scope, not_negative
 from gen.diagnostics import Diagnostic
 from gen.kube import names
@@ -13,7 +14,7 @@ from gen.values.field import Field
 _ANY_PATH_SEGMENT = frozenset(
     {
         *("Role", "ClusterRole", "RoleBinding", "ClusterRoleBinding", "PodDisruptionBudget", "Event"),
-        *("APIService", "CertificateSigningRequest", "ClusterTrustBundle", "CSIDriver", "IPAddress"),
+        *("APIService", "CertificateSigningRequest", "ClusterTrustBundle", "IPAddress"),
         *("LeaseCandidate", "StorageVersion", "Binding"),
     }
 )
@@ -28,6 +29,8 @@ _GROUPS_WITHOUT_BARE_FINALIZERS = (
     "certificates.k8s.io",
     "discovery.k8s.io",
     "networking.k8s.io",
+    "storage.k8s.io",
+    "resource.k8s.io",
 )
 # In most other kinds the server resets it.
 _KEEP_GENERATION = frozenset(
@@ -36,6 +39,9 @@ _KEEP_GENERATION = frozenset(
         *("Role", "ClusterRole", "RoleBinding", "ClusterRoleBinding", "APIService"),
         *("CertificateSigningRequest", "Endpoints", "HorizontalPodAutoscaler", "IPAddress", "Lease"),
         *("RuntimeClass", "ServiceCIDR"),
+        *("LimitRange", "ResourceQuota", "PersistentVolume", "PersistentVolumeClaim", "ResourceClaim"),
+        *("ResourceClaimTemplate", "StorageClass", "VolumeAttachment", "VolumeAttributesClass"),
+        *("CSIDriver", "CSINode", "CSIStorageCapacity", "PodSecurityPolicy"),
     }
 )
 
@@ -45,7 +51,10 @@ def check_built_in_metadata(metadata: Field, kind: Kind, scope: Scope) -> Iterat
         return
     bare = kind.api_version.rpartition("/")[0] not in _GROUPS_WITHOUT_BARE_FINALIZERS
     syntax = _name_problem_of(kind.name, scope)
-    yield from check_metadata(metadata, scope, syntax, namespaced=kind.namespaced, bare_finalizers=bare)
+    for found in check_metadata(metadata, scope, syntax, namespaced=kind.namespaced, bare_finalizers=bare):
+        # The server makes up a LimitRange's name, though kubectl apply wants one.
+        is_named_later = kind.name == "LimitRange" and found.path == "metadata.name" and not metadata["name"]
+        yield as_accepted(found) if is_named_later else found
     if kind.name in _KEEP_GENERATION:
         yield from not_negative(metadata, "generation")
 

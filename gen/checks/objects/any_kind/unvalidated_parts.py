@@ -31,6 +31,9 @@ _PARTS = (
     ("HorizontalPodAutoscaler", r"spec\.metrics\[\d+\]\.containerResource\.", 27),
     ("EndpointSlice", r"endpoints\[\d+\]\.hints\.forZones", 24),
     ("EndpointSlice", r"endpoints\[\d+\]\.hints\.forNodes", 33),
+    ("PersistentVolumeClaim", r"spec\.dataSource\.", _NEVER),  # core.claims knows when it is read
+    (None, r"spec\.(spec\.)?devices\b.*\.(tolerations|taints|consumesCounters)|spec\.sharedCounters", 36),
+    ("ResourceSlice", r"spec\.devices\b.*\.(nodeSelector|requestPolicy)", 36),
     ("PriorityClass", r"preemptionPolicy", 19),
     (None, r"spec\.(.+\.)?volumes\[\d+\]\.image\.", 35),
     ("Service", r"spec\.ipFamil", 21),

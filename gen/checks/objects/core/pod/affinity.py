@@ -89,9 +89,10 @@ def _label_key_overlaps(term: Field) -> Iterator[Diagnostic]:
 
 _weight = in_range(1, 100)
 _required_term = _node_term(values=since(33, check_selector_values()))
+check_node_selector = fields({"nodeSelectorTerms": each(_required_term)}, needs=("nodeSelectorTerms",))
 _node_affinity = fields(
     {
-        _REQUIRED: fields({"nodeSelectorTerms": each(_required_term)}, needs=("nodeSelectorTerms",)),
+        _REQUIRED: check_node_selector,
         _PREFERRED: each(fields({"weight": _weight, "preference": _node_term()}, needs=("weight",))),
     }
 )

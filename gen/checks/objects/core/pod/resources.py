@@ -56,7 +56,7 @@ def amount_of(quantity: str | float | None) -> int:
     return parse_quantity(str(quantity or 0).strip(" "))
 
 
-def _amounts(quantities: Field) -> dict[str, int]:
+def stored_amounts(quantities: Field) -> dict[str, int]:
     """As the server stores them: rounded away from zero to thousandths."""
     exact = {name: amount_of(value) for name, value in quantities.mapping.items()}
     return {name: (-(-n // _MILLI) if n > 0 else n // _MILLI) * _MILLI for name, n in exact.items()}
@@ -105,7 +105,7 @@ def _request_fits(resources: Field, name: str, amount: int, limit: int | None) -
 
 
 def _requirements(resources: Field, scope: Scope, problem: Problem) -> Iterator[Diagnostic]:
-    limits, requests = _amounts(resources["limits"]), _amounts(resources["requests"])
+    limits, requests = stored_amounts(resources["limits"]), stored_amounts(resources["requests"])
     yield from _entries(resources["limits"], limits, problem, scope)
     yield from _entries(resources["requests"], requests, problem, scope)
     for name, amount in requests.items():
@@ -128,7 +128,7 @@ def check_resources(resources: Field, scope: Scope) -> Iterator[Diagnostic]:
 
 
 def check_overhead(overhead: Field, scope: Scope) -> Iterator[Diagnostic]:
-    yield from _entries(overhead, _amounts(overhead), container_resource_problem, scope)
+    yield from _entries(overhead, stored_amounts(overhead), container_resource_problem, scope)
     yield from _huge_pages_need_compute(overhead, set(overhead.mapping))
 
 
@@ -151,17 +151,17 @@ def check_pod_resources(spec: Field, scope: Scope) -> Iterator[Diagnostic]:
 
 def _covers_requests(bounds: Field, spec: Field) -> Iterator[Diagnostic]:
     needed = _requested_together(spec)
-    for name, amount in _amounts(bounds).items():
+    for name, amount in stored_amounts(bounds).items():
         if 0 <= amount < needed[name]:
             bound = bounds[name]
             yield bound.report(OUT_OF_RANGE, f"the containers request more {name} than {bound.quoted}")
 
 
 def _covers_limits(bounds: Field, spec: Field) -> Iterator[Diagnostic]:
-    for name, most in _amounts(bounds).items():
+    for name, most in stored_amounts(bounds).items():
         for container in spec["containers"]:
             limits = container["resources"]["limits"]
-            if 0 <= most < _amounts(limits).get(name, 0):
+            if 0 <= most < stored_amounts(limits).get(name, 0):
                 note = bounds[name].note("the pod's limit is here")
                 yield limits[name].report(OUT_OF_RANGE, f"the limit for {name} is above the pod's", "", note)
 
@@ -171,7 +171,7 @@ def _requested_together(spec: Field) -> Counter[str]:
     running: Counter[str] = Counter()
     peak: Counter[str] = Counter()
     for index, container in enumerate(containers(spec)):
-        now = running + Counter(_amounts(container["resources"]["requests"]))
+        now = running + Counter(stored_amounts(container["resources"]["requests"]))
         peak |= now
         if index >= len(spec["initContainers"]) or container["restartPolicy"].text == "Always":
             running = now

@@ -44,7 +44,8 @@ def _iscsi(source: Field) -> Iterator[Diagnostic]:
         yield from required(source["secretRef"], "CHAP reads its password from this Secret")
     if source["initiatorName"].is_set and source.parent is not None:
         yield from required(source["initiatorName"])
-        name = source.parent["name"]
+        is_persistent = source.root["kind"].text == "PersistentVolume"
+        name = (source.root["metadata"] if is_persistent else source.parent)["name"]
         if len(f"{name.text}:{source['targetPortal'].text}") > _LONGEST_ISCSI_INTERFACE:
             message = "with initiatorName, the name and targetPortal together may have at most 63 characters"
             yield name.report(OUT_OF_RANGE, message)
@@ -72,10 +73,11 @@ def _azure_disk(source: Field) -> Iterator[Diagnostic]:
     )
 
 
-def _driver_problem(name: str) -> str | None:
+def driver_name_problem(name: str) -> str | None:
     return "it may have at most 63 characters" if len(name) > 63 else dns_subdomain_problem(name.lower())
 
 
+csi_driver_name = valid_name(driver_name_problem, "driver name")
 _byte = in_range(0, 255)
 _iscsi_name = _matching(_ISCSI_NAME, "an iSCSI name", "write it like iqn.2001-04.com.example:disk1")
 _QUOBYTE_HOST = r"(?:\[[^\[\],]*\]|[^:\[\],]*):[^:\[\],]*"
@@ -133,7 +135,7 @@ STORAGE_SOURCES: dict[str, Check] = {
     "scaleIO": needing("gateway", "system", "volumeName"),
     "csi": fields(
         {
-            "driver": valid_name(_driver_problem, "driver name"),
+            "driver": csi_driver_name,
             "nodePublishSecretRef": fields({"name": valid_name(dns_subdomain_problem)}, needs=("name",)),
         },
         needs=("driver",),
