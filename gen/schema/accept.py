@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from gen.schema.formats import FORMATS
+from gen.schema.go_keywords import GO_KEYWORDS
 from gen.values.origins import Embedded, Integer, Map, Real, Record, Seq, Text, Unquoted
 
 Node = dict[str, Any]
@@ -72,14 +73,20 @@ def _is_among(value: Any, choices: list[Any]) -> bool:
     )
 
 
+def _breaks_go_keyword(value: Any, node: Node) -> bool:
+    return any(keyword in node and problem(node[keyword], value) for keyword, problem in GO_KEYWORDS.items())
+
+
 def _number(value: float, node: Node, _: Definitions) -> bool:
+    if _breaks_go_keyword(value, node):
+        return False
     return bool(node.get("minimum", value) <= value <= node.get("maximum", value))
 
 
 def _string(value: str, node: Node, _: Definitions) -> bool:
     if "format" in node and (known := FORMATS.get(node["format"])) and not known.accepts(value):
         return False
-    if "pattern" in node and not matches(node["pattern"], value):
+    if ("pattern" in node and not matches(node["pattern"], value)) or _breaks_go_keyword(value, node):
         return False
     return bool(node.get("minLength", 0) <= len(value) <= node.get("maxLength", len(value)))
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import partial
 from typing import Any
 
 import jsonschema
@@ -22,6 +23,7 @@ from gen.diagnostics.referred import used_at
 from gen.files.yaml.invisible import RETYPE, invisible_in
 from gen.schema.accept import Node, matches
 from gen.schema.formats import FORMATS
+from gen.schema.go_keywords import GO_KEYWORDS, MULTIPLE, is_multiple
 from gen.schema.graph import SchemaGraph, types_of
 from gen.schema.misplaced import name_hint, place_hint
 from gen.values.blame import template_at_fault
@@ -56,10 +58,25 @@ def _pattern(validator: Any, pattern: str, instance: Any, schema: Node) -> Itera
         yield ValidationError("pattern")
 
 
+def _multiple_of(validator: Any, factor: float, instance: Any, schema: Node) -> Iterator[ValidationError]:
+    if validator.is_type(instance, "number") and not is_multiple(instance, factor):
+        yield ValidationError("multipleOf")
+
+
+def _go_keyword(
+    keyword: str, validator: Any, argument: Any, instance: Any, schema: Node
+) -> Iterator[ValidationError]:
+    if problem := GO_KEYWORDS[keyword](argument, instance):
+        yield ValidationError(problem)
+
+
+_KEYWORDS = {"pattern": _pattern, "multipleOf": _multiple_of} | {
+    keyword: partial(_go_keyword, keyword) for keyword in GO_KEYWORDS
+}
 _FORMATS = jsonschema.FormatChecker(formats=())
 for _name, _format in FORMATS.items():
     _FORMATS.checks(_name)(_format.accepts)
-_Validator = jsonschema.validators.extend(jsonschema.Draft202012Validator, {"pattern": _pattern})  # type: ignore[no-untyped-call]
+_Validator = jsonschema.validators.extend(jsonschema.Draft202012Validator, _KEYWORDS)  # type: ignore[no-untyped-call]
 
 
 def explain(schema: SchemaGraph, root: Field) -> list[Diagnostic]:
@@ -102,6 +119,9 @@ class _Explainer:
             yield from self._unknown_keys(field, node, list(error.absolute_path))
         elif keyword == "required":
             yield from _missing_keys(field, node)
+        elif keyword in GO_KEYWORDS:
+            rule = rules.OUT_OF_RANGE if keyword == MULTIPLE else rules.INVALID_VALUE
+            yield _naming_invisible(field.report(rule, f"{field.quoted} {error.message}"), field)
         elif keyword in ("anyOf", "oneOf"):
             yield from self._alternatives(field, error, node[keyword])
         else:

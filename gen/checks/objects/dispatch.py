@@ -117,7 +117,12 @@ class _Checker:
         if versions is None:
             return self._custom_metadata(field, None)
         if kind := versions.get(manifest.api_version):
-            return kind.check(field) or self._custom_metadata(field, kind)
+            found = kind.check(field)
+            return (
+                found
+                if any(each.is_error for each in found)
+                else [*found, *self._custom_metadata(field, kind)]
+            )
         message = f"the CRD of {manifest.kind} does not serve {manifest.api_version}"
         hint = f"use {listed(versions, 'or')}" if versions else "it serves no version"
         return [field["apiVersion"].report(UNSERVED_KIND, message, hint)]

@@ -1,6 +1,7 @@
 """What can be said of a CEL expression without running it."""
 
 import re
+from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any
 
@@ -38,13 +39,22 @@ def syntax_problem(expression: str) -> str | None:
         found = re.search(r"<input>:(-?\d+):(-?\d+): (?:Syntax error: )?(.*)", str(error))
         if not found or re.search("recursion|exceed", found[3], re.IGNORECASE):  # Go's limits are wider
             return None
-        return f"{found[3].partition(' expecting {')[0]} (at {found[1]}:{found[2]} of the expression)"
+        return f"{found[3].removesuffix(' [INVALID_ARGUMENT]')} (at {found[1]}:{found[2]} of the expression)"
     return None
 
 
 def without_literals(expression: str) -> str:
     """With every string emptied and no comments, so that a search finds only names."""
     return re.sub(_LITERAL, lambda found: "" if found[0].startswith("//") else '""', expression)
+
+
+def replaced(expression: str, pattern: str, change: Callable[[str], str]) -> str:
+    """With `change` applied to each match that stands outside strings and comments."""
+    return re.sub(
+        f"{_LITERAL}|(?P<code>{pattern})",
+        lambda found: change(found[0]) if found["code"] else found[0],
+        expression,
+    )
 
 
 def escaped(name: str) -> str | None:

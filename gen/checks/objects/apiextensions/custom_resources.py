@@ -1,12 +1,15 @@
 """The custom resources that the CRDs in the same input describe."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 from gen.checks.objects.apiextensions.structural import (
     EMBEDDED,
     defaulted,
+    described,
     json_schema,
     repeated_map_keys,
+    unread_patterns,
 )
 from gen.diagnostics import Diagnostic
 from gen.schema import Schema
@@ -15,6 +18,7 @@ from gen.values.field import Document, Field
 from gen.values.origins import derived, plain
 
 CRD = ("apiextensions.k8s.io", "CustomResourceDefinition")
+_RULES_SINCE = 25  # older servers drop a CRD's rules
 
 
 class CustomKind:
@@ -30,7 +34,9 @@ class CustomKind:
 
     @cached_property
     def _schema(self) -> Schema:
-        root = json_schema(plain(self._root.mapping) | {EMBEDDED: True}, closed=self._closed)
+        root = json_schema(
+            plain(self._root.mapping) | {EMBEDDED: True}, closed=self._closed, version=self._catalog.version
+        )
         if self._drops_status:
             root["required"] = [key for key in root["required"] if key != "status"]
         return Schema(root, self._catalog.definition)
@@ -40,7 +46,21 @@ class CustomKind:
         if self._drops_status:
             body = derived({key: value for key, value in body.items() if key != "status"}, body)
         stored = Document(body, field.subject, field.fallback)
-        return self._schema.check(stored) or list(repeated_map_keys(stored, self._root))
+        problems = self._schema.check(stored) or list(repeated_map_keys(stored, self._root))
+        if problems:
+            return problems  # rules trust the types
+        found = list(self._beyond_schema(stored))
+        # That an object was not checked in full is said once, and only if it may be valid.
+        return [each for each in found if each.is_error] or found[:1]
+
+    def _beyond_schema(self, resource: Field) -> Iterator[Diagnostic]:
+        version = self._catalog.version
+        for field, node in described(resource, self._root):
+            yield from unread_patterns(field, node)
+            if node["x-kubernetes-validations"] and (version is None or version.minor >= _RULES_SINCE):
+                from gen.checks.objects.apiextensions.resource_rules import check_rules
+
+                yield from check_rules(field, node)
 
 
 def served_versions(crd: Field, catalog: Catalog) -> dict[str, CustomKind]:

@@ -1,17 +1,23 @@
 """A CRD's structural schema: its translation to JSON Schema, and the defaults that it gives a value."""
 
-import re
-import warnings
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from gen.checks.vocabulary import choice, forbidden, required, unique
 from gen.diagnostics import Diagnostic, InputError
-from gen.diagnostics.rules import INVALID_VALUE, LIMIT_EXCEEDED, WRONG_TYPE
+from gen.diagnostics.rules import INVALID_VALUE, LIMIT_EXCEEDED, WRONG_TYPE, warning
 from gen.files import limits
-from gen.schema import Node, Schema
+from gen.kube.go_patterns import go_pattern, pattern_problem
+from gen.kube.versions import Version
+from gen.schema import Node, Schema, go_keywords
 from gen.values.field import Field
 from gen.values.origins import derived
+
+NOT_CHECKED = warning(
+    "not-checked",
+    "A CEL rule, a pattern or a CRD could not be used here, so a server may still refuse the resource.",
+)
 
 _TYPES = ("array", "boolean", "integer", "number", "object", "string")
 _JUNCTORS = ("allOf", "anyOf", "oneOf")
@@ -34,7 +40,7 @@ def schema_faults(node: Field, meta: Schema, *, typed: bool, unchecked: bool = F
         yield from forbidden(node["uniqueItems"], "in a CRD", "use x-kubernetes-list-type: set")
     if typed and node["type"].text == "array" and not node["items"].is_set:
         yield from required(node["items"])
-    if _is_broken(node["pattern"].text):
+    if pattern_problem(node["pattern"].text):
         yield node["pattern"].report(INVALID_VALUE, f"{node['pattern'].quoted} is not a regular expression")
     for _, child in node["properties"].items():
         yield from schema_faults(child, meta, typed=typed)
@@ -47,38 +53,25 @@ def schema_faults(node: Field, meta: Schema, *, typed: bool, unchecked: bool = F
             yield child.report(WRONG_TYPE, f"expected a schema, not {child.quoted}")
 
 
-def _python_reads(pattern: str) -> bool:
-    with warnings.catch_warnings(action="error"):  # it only warns of [[:alpha:]], and then misreads it
-        try:
-            re.compile(pattern)
-        except (re.error, Warning, OverflowError, RecursionError):
-            return False
-    return True
-
-
-def _is_broken(pattern: str) -> bool:
-    """Go has escapes and flags that Python does not."""
-    return not (_python_reads(pattern) or re.search(r"\\[QpPxz]|\(\?|\[:", pattern))
-
-
-def json_schema(node: Any, *, closed: bool) -> Node:
+def json_schema(node: Any, *, closed: bool, version: Version | None = None) -> Node:
     """With `closed`, the keys that the server would prune are refused, as kubectl's strict mode has it.
 
-    Formats and CEL rules are left out, and so is a pattern that only Go can read.
+    CEL rules are left out, and so is a pattern that cannot be run here.
     """
     if not isinstance(node, dict):
         return {}
     node = {keyword: value for keyword, value in node.items() if value is not None}
-    schema = _value_keywords(node)
+    schema = _value_keywords(node) | _go_keywords(node, version)
+    translate = partial(json_schema, version=version)
     for keyword in filter(node.get, _JUNCTORS):
-        schema[keyword] = [json_schema(branch, closed=False) for branch in node[keyword]]
+        schema[keyword] = [translate(branch, closed=False) for branch in node[keyword]]
     if node.get("not") and _is_exact(node["not"]):
-        schema["not"] = json_schema(node["not"], closed=False)
+        schema["not"] = translate(node["not"], closed=False)
     if "oneOf" in schema and not _is_exact(node["oneOf"]):
         schema.setdefault("allOf", []).append({"anyOf": schema.pop("oneOf")})
     if "items" in node:
-        schema["items"] = json_schema(node["items"], closed=closed and not node.get(_PRESERVE))
-    properties = {key: json_schema(each, closed=closed) for key, each in node.get("properties", {}).items()}
+        schema["items"] = translate(node["items"], closed=closed and not node.get(_PRESERVE))
+    properties = {key: translate(each, closed=closed) for key, each in node.get("properties", {}).items()}
     if node.get(EMBEDDED):
         properties = {"apiVersion": {"type": "string"}, "kind": {"type": "string"}} | properties
         properties["metadata"] = {"$ref": "#/$defs/meta.v1.ObjectMeta"}
@@ -86,7 +79,7 @@ def json_schema(node: Any, *, closed: bool) -> Node:
     if properties:
         schema["properties"] = properties
     if isinstance(others := node.get("additionalProperties"), dict):
-        schema["additionalProperties"] = json_schema(others, closed=closed)
+        schema["additionalProperties"] = translate(others, closed=closed)
     elif others is False or (
         closed and not others and node.get("type") == "object" and not node.get(_PRESERVE)
     ):
@@ -100,7 +93,23 @@ def _is_exact(node: Any) -> bool:
         return all(map(_is_exact, node))
     if not isinstance(node, dict):
         return True
-    return "format" not in node and "pattern" not in node and all(map(_is_exact, node.values()))
+    pattern = node.get("pattern")
+    is_unread = isinstance(pattern, str) and pattern and not go_pattern(pattern)
+    return not is_unread and all(map(_is_exact, node.values()))
+
+
+def _go_keywords(node: Node, version: Version | None) -> Node:
+    schema: Node = {}
+    if node.get("multipleOf", 0) > 0:
+        schema[go_keywords.MULTIPLE] = node["multipleOf"]
+    if (pattern := node.get("pattern")) and go_pattern(pattern):
+        schema[go_keywords.PATTERN] = pattern
+    if name := node.get("format"):
+        from gen.kube.crd_formats import crd_format
+
+        if (known := crd_format(name)) and (version is None or version.minor >= known.since):
+            schema[go_keywords.FORMAT] = name
+    return schema
 
 
 def _value_keywords(node: Node) -> Node:
@@ -111,13 +120,9 @@ def _value_keywords(node: Node) -> Node:
         schema["enum"] = [*node["enum"], None] if node.get("nullable") else node["enum"]
     if node.get("required"):
         schema["required"] = list(dict.fromkeys(filter(None, node["required"])))
-    if node.get("multipleOf", 0) > 0:
-        schema["multipleOf"] = node["multipleOf"]
     for bound, exclusive in (("minimum", "exclusiveMinimum"), ("maximum", "exclusiveMaximum")):
         if bound in node:
             schema[exclusive if node.get(exclusive) else bound] = node[bound]
-    if (pattern := node.get("pattern")) and _python_reads(pattern):
-        schema["pattern"] = pattern
     if node.get("x-kubernetes-list-type") == "set":
         schema["uniqueItems"] = True
     return schema
@@ -180,11 +185,30 @@ def _nodes(value: Any) -> int:
     return 1 + sum(map(_nodes, items))
 
 
+def described(field: Field, node: Field) -> Iterator[tuple[Field, Field]]:
+    """Each part of a value that is set and has a schema, with that schema."""
+    if field.is_set and node.mapping:
+        yield field, node
+        for item in field:
+            yield from described(item, node["items"])
+        for key, item in field.items():
+            yield from described(item, _child(node, key))
+
+
 def repeated_map_keys(field: Field, node: Field) -> Iterator[Diagnostic]:
     """JSON Schema has no word for a list whose items are unique by some of their keys."""
-    if keys := [key.text for key in node["x-kubernetes-list-map-keys"]]:
-        yield from unique(field, "key", lambda item: ", ".join(f"{key}={item[key].value}" for key in keys))
-    for item in field if node["items"] else ():
-        yield from repeated_map_keys(item, node["items"])
-    for key, item in field.items() if node.mapping else ():
-        yield from repeated_map_keys(item, _child(node, key))
+    for items, schema in described(field, node):
+        if keys := [key.text for key in schema["x-kubernetes-list-map-keys"]]:
+            yield from unique(items, "key", partial(_map_key, keys))
+
+
+def _map_key(keys: list[str], item: Field) -> str:
+    return ", ".join(f"{key}={item[key].value}" for key in keys)
+
+
+def unread_patterns(field: Field, node: Field) -> Iterator[Diagnostic]:
+    """Says so where `json_schema` has left out a pattern of this one place."""
+    own = [node.mapping.get(keyword) for keyword in (*_JUNCTORS, "not")]
+    if not _is_exact([*own, {"pattern": node["pattern"].text}]):
+        hint = "this needs google-re2, which is not installed or cannot read the pattern"
+        yield field.report(NOT_CHECKED, "a pattern was not checked", hint)

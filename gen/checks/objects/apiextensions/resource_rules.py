@@ -1,0 +1,109 @@
+"""A CRD's CEL rules, run on a resource as a server runs them when the resource is created."""
+
+import base64
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from gen.checks.objects.apiextensions.structural import EMBEDDED, NOT_CHECKED
+from gen.diagnostics import Diagnostic
+from gen.diagnostics.rules import fatal
+from gen.kube.cel import escaped, without_literals
+from gen.kube.cel.evaluation import CannotRunError, EvaluationError, Literal, evaluate
+from gen.kube.crd_formats import parse_long_duration
+from gen.values.field import Field
+from gen.values.origins import plain
+
+CEL_RULE = fatal("cel-rule", "A custom resource breaks one of the CEL rules in its CRD.")
+
+
+def check_rules(field: Field, node: Field) -> Iterator[Diagnostic]:
+    """The rules of one place in the schema. Those that compare with an old object apply only to updates."""
+    unordered: set[str] = set()
+    value = _typed(field.value, node.mapping, "self", unordered)
+    for rule in node["x-kubernetes-validations"]:
+        text = str(rule["rule"].text)
+        names = without_literals(text)
+        if re.search(r"(?<![\w.])oldSelf\b", names) and not rule["optionalOldSelf"]:
+            continue
+        shown = " ".join(text.split())
+        try:
+            if any(_is_compared(name, names) for name in unordered):
+                raise CannotRunError("it compares or joins lists whose order does not count")
+            if not isinstance(holds := evaluate(text, value), bool):
+                raise CannotRunError("it gives neither true nor false")
+        except CannotRunError as reason:
+            yield field.report(NOT_CHECKED, f"a CEL rule was not run: {reason}", f"the rule is {shown}")
+        except EvaluationError as reason:
+            yield field.report(CEL_RULE, f"a rule of the CRD fails: {reason}", f"the rule is {shown}")
+        else:
+            if not holds:
+                message = _message(rule, value)
+                yield _blamed(field, rule["fieldPath"].text).report(CEL_RULE, message, f"the rule is {shown}")
+
+
+def _is_compared(name: str, rule: str) -> bool:
+    return bool(re.search(rf"\b{re.escape(name)}\s*([=!]=|\+)", rule))
+
+
+def _message(rule: Field, value: Any) -> str:
+    message = None
+    if expression := rule["messageExpression"].text:
+        with suppress(CannotRunError, EvaluationError):
+            message = evaluate(str(expression), value)
+    words = (isinstance(message, str) and message.strip()) or rule["message"].text
+    return " ".join(words.split()) or "this breaks a rule of the CRD"
+
+
+def _blamed(field: Field, path: str) -> Field:
+    return field.at(*(name or quoted for name, quoted in re.findall(r"\.([^.\[]+)|\['([^']*)'\]", path)))
+
+
+def _typed(value: Any, node: Any, name: str, unordered: set[str]) -> Any:
+    """`value` as a rule sees it. `unordered` gets the names of the lists that are sets or maps."""
+    node = node if isinstance(node, dict) else {}
+    if isinstance(value, list):
+        if len(value) > 1 and node.get("x-kubernetes-list-type") in ("set", "map"):
+            unordered.add(name)
+        return [_typed(item, node.get("items"), "]", unordered) for item in value]
+    if not isinstance(value, dict):
+        return _scalar(plain(value), node)
+    properties, result = node.get("properties") or {}, {}
+    for key, item in value.items():
+        key = str(key)
+        if key not in properties:
+            result[key] = _typed(item, node.get("additionalProperties"), key, unordered)
+        elif item is not None:
+            spelling = escaped(key) or key
+            result[spelling] = _typed(item, properties[key], spelling, unordered)
+            if spelling == f"__{key}__":  # newer servers take a reserved word as it is, too
+                result[key] = result[spelling]
+    if node.get(EMBEDDED) or name == "self":
+        _name_generated(result.get("metadata"))
+    return result
+
+
+def _name_generated(metadata: Any) -> None:
+    """The server has added five characters by the time that rules run."""
+    if isinstance(metadata, dict) and isinstance(prefix := metadata.get("generateName"), str):
+        metadata.setdefault("name", prefix[:58] + "bcdfg")
+
+
+def _scalar(value: Any, node: dict[str, Any]) -> Any:
+    if isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 2**63:
+        return float(value) if node.get("type") == "number" or value % 1 else int(value)
+    if not isinstance(value, str):
+        return value
+    with suppress(ValueError):
+        match node.get("format") if node.get("type") == "string" else None:
+            case "duration":
+                return Literal(f'duration("{parse_long_duration(value):.9f}s")')
+            case "date":
+                return Literal(f"timestamp({json.dumps(value + 'T00:00:00Z')})")
+            case "date-time":
+                return Literal(f"timestamp({json.dumps(value)})")
+            case "byte":
+                return Literal('b"' + "".join(f"\\x{byte:02x}" for byte in base64.b64decode(value)) + '"')
+    return Literal(json.dumps(value, ensure_ascii=False)) if "\0" in value else value
