@@ -31,7 +31,7 @@ _CARD = r"4\d{12}(\d{3})?|(5[1-5]|2[2-7])\d{14}|6(011|[57]\d\d)\d{12}|3[47]\d{13
 class CrdFormat(NamedTuple):
     noun: str
     test: Callable[[str], object]  # false or a ValueError for a text that does not fit
-    since: int = 0  # the minor
+    since: int = 0  # a server takes up a new format one minor after it learns it
 
     def accepts(self, text: str) -> bool:
         try:
@@ -82,7 +82,8 @@ def _hostname(text: str) -> object:
         "a" if unicodedata.category(each)[0] in "LS" or each in "0123456789" else each for each in text[:256]
     )
     sizes_fit = len(text.encode()) <= 255 and all(len(each.encode()) <= 63 for each in text.split("."))
-    return sizes_fit and re.fullmatch(r"a-?a*|(a([a-]*a)?\.)+a(-?a)+", shape)
+    _, dot, top = text.rpartition(".")
+    return sizes_fit and re.fullmatch(r"a-?a*|(a([a-]*a)?\.)+aa+", shape) and (not dot or top.isalpha())
 
 
 def _email(text: str) -> object:
@@ -133,8 +134,8 @@ _FORMATS = {
     "isbn": CrdFormat("an ISBN", lambda text: _isbn10(text) or _isbn13(text)),
     "isbn10": CrdFormat("an ISBN of 10 digits", _isbn10),
     "isbn13": CrdFormat("an ISBN of 13 digits", _isbn13),
-    "k8slongname": CrdFormat("a DNS name", lambda text: not names.dns_subdomain_problem(text), 34),
-    "k8sshortname": CrdFormat("a DNS label", lambda text: not names.dns_label_problem(text), 34),
+    "k8slongname": CrdFormat("a DNS name", lambda text: not names.dns_subdomain_problem(text), 35),
+    "k8sshortname": CrdFormat("a DNS label", lambda text: not names.dns_label_problem(text), 35),
     "mac": CrdFormat("a MAC address", _mac),
     "rgbcolor": CrdFormat("a color like rgb(0,255,0)", _like(rf"(?-i:rgb)\({_BYTE},{_BYTE},{_BYTE}\)")),
     "ssn": CrdFormat("a social security number", _like(r"\d{3}[- ]\d\d[- ]\d{4}")),

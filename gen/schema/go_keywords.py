@@ -28,7 +28,13 @@ def _multiple(factor: float, value: Any) -> str | None:
         if factor < 1:
             return f"is a whole number, and the server refuses those under multipleOf: {factor}"
         return None if int(value) % int(factor) == 0 else f"is not a multiple of {factor}"
-    return None if is_multiple(value, factor) else f"is not a multiple of {factor}"
+    if not is_multiple(value, factor):
+        return f"is not a multiple of {factor}"
+    # The server cuts the fraction off, so it forgives only a quotient that is a little too large.
+    quotient = 1 / factor * value if factor < 1 else value / factor
+    if quotient % 1 == 0 or (quotient > 0 and quotient % 1 < 0.5):
+        return None
+    return f"is no multiple of {factor} to the server, whose division gives {quotient}"
 
 
 def is_multiple(value: float, factor: float) -> bool:

@@ -39,6 +39,10 @@ def stand_in(name: str, variant: int) -> StandIn:
     return StandIn.of(text, name, variant, None)
 
 
+def holds_stand_in(text: str) -> bool:
+    return isinstance(text, StandIn) or any(re.search(f"[{letters}]{{16}}", text) for letters in _LETTERS)
+
+
 def fitted(value: StandIn, node: Node, accepts: Callable[[str], bool]) -> StandIn:
     """One that `accepts` takes, if we can make it. Otherwise the value stays as it is."""
     if "enum" in node or "const" in node or list(types_of(node)) == ["boolean"]:

@@ -29,7 +29,7 @@ CASES = [
     (STRING | {"allOf": [{"pattern": "a"}, {"pattern": "b"}, {"format": "hostname"}]}, ["ab"], ["a", "a b"]),
     (STRING | {"anyOf": [{"format": "ipv4"}, {"format": "ipv6"}]}, ["::1", "192.0.2.1"], ["a"]),
     (NUMBER | {"multipleOf": 0.1}, [0.3, 0.7, -0.3, 1.1], [0.35, 1]),
-    (NUMBER | {"multipleOf": 0.01}, [0.07, 19.99, 0.29, 0.57, -0.29], [0.005]),
+    (NUMBER | {"multipleOf": 0.01}, [0.07], [0.005, 19.99, 0.29, -0.29]),
     (NUMBER | {"multipleOf": 1.5}, [4.5, 3, 4], [2.5]),
     (INTEGER | {"multipleOf": 5}, [0, -10], [7]),
     (INTEGER | {"format": "int32"}, [2**31 - 1, 2**31], []),
@@ -52,8 +52,8 @@ CASES = [
     (formatted("hexcolor"), ["#0f0", "00FF00"], ["#00ff"]),
     (
         formatted("hostname"),
-        ["a", "a-b", "my-host.example.com", "é.example", "a.b2"],
-        ["", "a_b", "a.b.", "*.example.com", "my-host", "192.0.2.1"],
+        ["a", "a-b", "my-host.example.com", "é.example"],
+        ["", "a_b", "a.b.", "*.example.com", "my-host", "a.b2", "a.b-c", "192.0.2.1"],
     ),
     (
         formatted("ipv4"),
@@ -62,8 +62,6 @@ CASES = [
     ),
     (formatted("ipv6"), ["::", "::ffff:192.0.2.1"], ["192.0.2.1", "fe80::1%eth0"]),
     (formatted("isbn"), ["0321751043", "978-0321751041"], ["0321751044", "978-0321751042"]),
-    (formatted("k8s-short-name"), ["a-b"], ["a.b", "A"]),
-    (formatted("k8s-long-name"), ["a.b"], ["a_b"]),
     (formatted("mac"), ["00:00:5e:00:53:01", "0000.5e00.5301"], ["00:00:5e:00:53", "00:00-5e:00:53:01"]),
     (formatted("rgbcolor"), ["rgb(0, 255,0)"], ["rgb(0,256,0)"]),
     (formatted("ssn"), ["000-00-0000"], ["000000000"]),
@@ -74,6 +72,7 @@ CASES = [
     ),
     (formatted("uuid"), [UUID, UUID.replace("-", "").upper()], [UUID[1:]]),
     (formatted("uuid4"), [UUID], [UUID.replace("-4", "-1")]),
+    (formatted("k8s-short-name"), ["A"], []),
     (formatted("unheard-of"), ["a"], []),
     (ruled(PAIR, "self.a <= self.b"), [{"a": 1, "b": 1}], [{"a": 2, "b": 1}, {"a": 1}]),
     (ruled(record(a=INTEGER | {"default": 3}), "self.a == 3"), [{}, {"a": None}], [{"a": 2}]),
@@ -155,7 +154,8 @@ CASES = [
     (
         ruled(
             STRING,
-            "url(self).getHostname() == '::1' && url(self).getEscapedPath() == '/a%20b' && url(self).getQuery()['k'] == ['v']",
+            "url(self).getHostname() == '::1' && url(self).getEscapedPath() == '/a%20b'"
+            " && url(self).getQuery()['k'] == ['v']",
         ),
         ["http://[::1]:1/a b?k=v"],
         ["http://[::1]/a b", "a"],
@@ -191,5 +191,9 @@ CASES = [
         ["1.10.0+a", "v1.0.0", "0.1.0"],
     ),
     (ruled(STRING, "!format.dns1123Label().validate(self).hasValue()"), ["a"], ["a.b"]),
-    (ruled(STRING, "format.dns1123SubdomainPrefix().validate(self).orValue([]).size() == 0"), ["a.b-"], ["A"]),
+    (
+        ruled(STRING, "format.dns1123SubdomainPrefix().validate(self).orValue([]).size() == 0"),
+        ["a.b-"],
+        ["A"],
+    ),
 ]

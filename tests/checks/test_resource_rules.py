@@ -9,6 +9,7 @@ import pytest
 from gen.checks.objects.dispatch import check_objects
 from gen.kube.manifest import Manifest
 from gen.kube.versions import parse_version
+from gen.schema.stand_ins import stand_in
 from tests.checks.resource_cases import CASES, INTEGER, PAIR, STRING, array, formatted, record, ruled
 from tests.checks.test_custom_resources import crd, found, widget
 
@@ -53,6 +54,7 @@ def test_a_rule_at_the_root_sees_the_name_also_when_it_is_generated():
         (ruled(record(a=STRING, b=STRING), "self.b == 'x' || quantity(self.a).isInteger()"), {"a": "1"}),
         (ruled(record(a=STRING, b=STRING), "self.b == 'x' || isSemver(self.a, true)"), {"a": "1"}),
         (ruled(array(INTEGER) | {"x-kubernetes-list-type": "set"}, "self == [1, 2]"), [2, 1]),
+        (ruled(record(a=STRING), "self.a == 'x'"), {"a": "${NAME}"}),
         (STRING | {"not": {"pattern": r"\p{Letter}"}}, "1"),
     ],
 )
@@ -60,8 +62,17 @@ def test_what_cannot_be_run_is_not_checked(schema, spec):
     assert [each.rule.id for each in findings(schema, spec)] == ["not-checked"]
 
 
-def test_an_older_server_knows_fewer_formats_and_no_rules():
-    assert findings(formatted("k8s-short-name"), "A", "1.33") == []
+def test_a_variable_excuses_only_the_rules_that_read_it():
+    schema = ruled(record(a=STRING, b=STRING), "self.b == 'x'")
+    assert [each.rule.id for each in findings(schema, {"a": "${NAME}", "b": "y"})] == ["cel-rule"]
+
+
+def test_a_rule_does_not_judge_the_stand_in_for_a_secret():
+    assert findings(ruled(record(a=STRING), "self.a == 'x'"), {"a": f"{stand_in('KEY', 0)}"}) == []
+
+
+def test_formats_and_rules_depend_on_the_version():
+    assert findings(formatted("k8s-short-name"), "A", "1.35") != []
     assert findings(ruled(STRING, "self == 'a'"), "b", "1.24") == []
 
 

@@ -22,7 +22,7 @@ _SHADOWED = ("indexOf|lastIndexOf", "string")
 
 
 class Literal(NamedTuple):
-    """A value in CEL's own words. The runtime takes no time or duration from Python, and cuts a text at NUL."""
+    """A value in CEL's own words. The runtime takes no time from Python, and cuts a text at NUL."""
 
     source: str
 
@@ -111,7 +111,9 @@ def evaluate(expression: str, value: Any) -> Any:
     try:
         return _run(source, parts)
     except CannotRunError as error:
-        shadowed = [name for name in _SHADOWED if re.search(rf"overloads found : \S*\b({name})\(", str(error))]
+        shadowed = [
+            name for name in _SHADOWED if re.search(rf"overloads found : \S*\b({name})\(", str(error))
+        ]
         if not shadowed:
             raise
         return _run(replaced(source, rf"\b(?:{shadowed[0]})\(", lambda call: _OWN + call), parts)
@@ -135,7 +137,7 @@ def _run(source: str, parts: list[Any]) -> Any:
 
 
 def _is_fully_known(source: str, parts: list[Any]) -> bool:
-    """Of two errors the runtime shows one, and the other may stand where a server has a result."""
+    """Of two errors the runtime shows one, and the other may stand for a server's result."""
     try:
         _environment().compile(source)
     except RuntimeError:

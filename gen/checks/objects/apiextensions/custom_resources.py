@@ -50,8 +50,8 @@ class CustomKind:
         if problems:
             return problems  # rules trust the types
         found = list(self._beyond_schema(stored))
-        # That an object was not checked in full is said once, and only if it may be valid.
-        return [each for each in found if each.is_error] or found[:1]
+        # That an object was not checked in full is said once.
+        return [each for each in found if each.is_error] + [each for each in found if not each.is_error][:1]
 
     def _beyond_schema(self, resource: Field) -> Iterator[Diagnostic]:
         version = self._catalog.version

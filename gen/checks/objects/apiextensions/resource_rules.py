@@ -9,14 +9,16 @@ from typing import Any
 
 from gen.checks.objects.apiextensions.structural import EMBEDDED, NOT_CHECKED
 from gen.diagnostics import Diagnostic
-from gen.diagnostics.rules import fatal
+from gen.diagnostics.rules import error
 from gen.kube.cel import escaped, without_literals
 from gen.kube.cel.evaluation import CannotRunError, EvaluationError, Literal, evaluate
 from gen.kube.crd_formats import parse_long_duration
+from gen.schema.stand_ins import holds_stand_in
 from gen.values.field import Field
 from gen.values.origins import plain
 
-CEL_RULE = fatal("cel-rule", "A custom resource breaks one of the CEL rules in its CRD.")
+CEL_RULE = error("cel-rule", "A custom resource breaks one of the CEL rules in its CRD.")
+_FILLED_IN_LATER = re.compile(r"\$\{[A-Za-z_]|^ENC\[")  # by Flux or SOPS
 
 
 def check_rules(field: Field, node: Field) -> Iterator[Diagnostic]:
@@ -28,20 +30,42 @@ def check_rules(field: Field, node: Field) -> Iterator[Diagnostic]:
         names = without_literals(text)
         if re.search(r"(?<![\w.])oldSelf\b", names) and not rule["optionalOldSelf"]:
             continue
-        shown = " ".join(text.split())
+        hint = f"the rule is {' '.join(text.split())}"
         try:
             if any(_is_compared(name, names) for name in unordered):
                 raise CannotRunError("it compares or joins lists whose order does not count")
-            if not isinstance(holds := evaluate(text, value), bool):
-                raise CannotRunError("it gives neither true nor false")
+            if (fault := _fault(field, rule, value)) is None:
+                continue
+            read = list(_texts_read(field, node, set(re.findall(r"\w+", text))))
+            if any(map(_FILLED_IN_LATER.search, read)):
+                raise CannotRunError("it reads a value that is filled in later")
+            if not any(map(holds_stand_in, read)):  # the real secret is checked when it is read
+                yield fault._replace(hint=hint)
         except CannotRunError as reason:
-            yield field.report(NOT_CHECKED, f"a CEL rule was not run: {reason}", f"the rule is {shown}")
-        except EvaluationError as reason:
-            yield field.report(CEL_RULE, f"a rule of the CRD fails: {reason}", f"the rule is {shown}")
-        else:
-            if not holds:
-                message = _message(rule, value)
-                yield _blamed(field, rule["fieldPath"].text).report(CEL_RULE, message, f"the rule is {shown}")
+            yield field.report(NOT_CHECKED, f"a CEL rule was not run: {reason}", hint)
+
+
+def _fault(field: Field, rule: Field, value: Any) -> Diagnostic | None:
+    try:
+        holds = evaluate(str(rule["rule"].text), value)
+    except EvaluationError as reason:
+        return field.report(CEL_RULE, f"a rule of the CRD fails: {reason}")
+    if not isinstance(holds, bool):
+        raise CannotRunError("it gives neither true nor false")
+    return None if holds else _blamed(field, rule["fieldPath"].text).report(CEL_RULE, _message(rule, value))
+
+
+def _texts_read(field: Field, node: Field, words: set[str]) -> Iterator[str]:
+    """The texts that a rule with these words may read."""
+    yield field.text
+    for item in field:
+        yield from _texts_read(item, node["items"], words)
+    for key, item in field.items():
+        if key not in node["properties"].mapping:
+            yield key
+            yield from _texts_read(item, node["additionalProperties"], words)
+        elif key in words or escaped(key) in words:
+            yield from _texts_read(item, node["properties"][key], words)
 
 
 def _is_compared(name: str, rule: str) -> bool:

@@ -101,7 +101,8 @@ def _is_exact(node: Any) -> bool:
 def _go_keywords(node: Node, version: Version | None) -> Node:
     schema: Node = {}
     if node.get("multipleOf", 0) > 0:
-        schema[go_keywords.MULTIPLE] = node["multipleOf"]
+        # A newer server than those we have asked gets the benefit of the doubt for its rounding.
+        schema[go_keywords.MULTIPLE if version and version.minor <= 34 else "multipleOf"] = node["multipleOf"]
     if (pattern := node.get("pattern")) and go_pattern(pattern):
         schema[go_keywords.PATTERN] = pattern
     if name := node.get("format"):
