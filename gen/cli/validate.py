@@ -17,10 +17,19 @@ Examples:
 )
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=options.FILE)
 @click.option("--ignore", multiple=True, metavar="RULE", help="Waive this rule. Repeats.")
+@click.option(
+    "--exclude",
+    multiple=True,
+    metavar="PATTERN",
+    help="Skip what matches in a folder, as in .gitignore. Repeats.",
+)
+@click.option("--list-skipped", is_flag=True, help="Print each file and folder that is not checked, and why.")
 @options.config_options
 def validate(
     files: tuple[str, ...],
     ignore: tuple[str, ...],
+    exclude: tuple[str, ...],
+    list_skipped: bool,
     overrides: tuple[str, ...],
     kubernetes_version: str | None,
     **shared: Any,
@@ -28,8 +37,9 @@ def validate(
     """Check configs, or any Kubernetes manifests.
 
     A FILE may be a folder, or - for standard input. An empty one is an error, unless you add
-    --ignore empty-input. Without --kubernetes-version, manifests are checked for the newest minor that this
-    release knows.
+    --ignore empty-input. In a folder, kustomizations and charts are built, and files that are no manifests
+    are skipped. Without --kubernetes-version, manifests are checked for the version of a config beside them,
+    or else for the newest minor that this release knows.
     """
     from gen.cli.shared.console import Console
     from gen.commands.validate import validate
@@ -37,11 +47,20 @@ def validate(
 
     with Console(**shared) as console:
         result = validate(
-            files, kubernetes_version, [rule for each in ignore for rule in each.split(",")], overrides
+            files,
+            kubernetes_version,
+            [rule for each in ignore for rule in each.split(",")],
+            overrides,
+            exclude,
         )
+        for name, reason in sorted({**result.skipped, **result.unbuilt}.items()) if list_skipped else ():
+            console.announce(f"{name} is not checked: {reason}")
         console.collect(result.diagnostics)
         checked = [counted(result.configs, "config")] if result.configs else []
         if result.objects or not checked:
-            checked.append(f"{counted(result.objects, 'object')} for Kubernetes {result.version.series}")
-        console.summarize(f"{listed(checked)}: {result.tally}")
+            series = listed(dict.fromkeys(each.series for each in result.versions))
+            checked.append(f"{counted(result.objects, 'object')} for Kubernetes {series}")
+        left = [f"{counted(len(result.skipped), 'file')} skipped"] if result.skipped else []
+        left += [f"{counted(len(result.unbuilt), 'folder')} not built"] if result.unbuilt else []
+        console.summarize("; ".join([f"{listed(checked)}: {result.tally}", *left]))
         console.gate()

@@ -2,8 +2,9 @@
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import filterfalse
 from pathlib import Path
 
 from gen.diagnostics import Diagnostic, InputError, Origin, Source
@@ -14,8 +15,26 @@ from gen.output import index
 _SUFFIXES = (".yaml", ".yml", ".json")
 
 
-def walk_clusters(folder: Path, problems: list[Diagnostic]) -> list[list[Path]]:
-    """A folder's YAML and JSON files and kubelet drop-ins, with those of each rendered tree apart."""
+def walk_clusters(
+    folder: Path,
+    problems: list[Diagnostic],
+    why_left_out: Callable[[Path, bool], str] = lambda *_: "",
+    skipped: dict[str, str] | None = None,
+) -> list[list[Path]]:
+    """A folder's YAML and JSON files and kubelet drop-ins, with those of each rendered tree apart.
+
+    `why_left_out` gets a path and whether it is a folder. `skipped` gets its answer for each file.
+    """
+    left_out: dict[str, str] = {}
+
+    def is_left_out(path: Path) -> bool:
+        is_folder = os.path.isdir(path)  # noqa: PTH112 - unlike pathlib's, it never raises
+        if reason := why_left_out(path, is_folder):
+            inner = (Path(here, name) for here, _, names in os.walk(path) for name in names)
+            files = inner if is_folder else [path]
+            left_out.update({str(each): reason for each in files if each.name.lower().endswith(_SUFFIXES)})
+        return bool(reason)
+
     found: list[Diagnostic] = []
     groups: dict[Path, list[Path]] = {}
     root = folder.resolve()
@@ -33,16 +52,20 @@ def walk_clusters(folder: Path, problems: list[Diagnostic]) -> list[list[Path]]:
             found.append(_problem(here, f"this link leads to {real}, which holds the folder being read"))
             continue
         folders: list[Path] = []
-        for path, is_folder in _entries(here, found):
+        for path, is_folder in _entries(here, found, is_left_out):
             (folders if is_folder else groups.setdefault(tree, [])).append(path)
         waiting += [(each, tree, (*above, real)) for each in reversed(folders)]
-    if not groups and not found:
+    if skipped is not None:
+        skipped |= left_out
+    if not (groups or found or left_out):
         found.append(_problem(folder, "this folder holds no .yaml, .yml or .json file"))
     problems += found
     return list(groups.values())
 
 
-def _entries(folder: Path, problems: list[Diagnostic]) -> Iterator[tuple[Path, bool]]:
+def _entries(
+    folder: Path, problems: list[Diagnostic], is_left_out: Callable[[Path], bool]
+) -> Iterator[tuple[Path, bool]]:
     """The files to read and the folders to enter, with whether each is a folder."""
     try:
         paths = sorted(each for each in folder.iterdir() if not each.name.startswith("."))
@@ -50,13 +73,13 @@ def _entries(folder: Path, problems: list[Diagnostic]) -> Iterator[tuple[Path, b
         problems += unreadable(folder, error).diagnostics
         return
     suffixes = (".conf",) if folder.name == "kubelet.conf.d" else _SUFFIXES
-    for path in paths:
+    for path in filterfalse(is_left_out, paths):
         try:
             mode = path.stat().st_mode
         except OSError as error:  # whatever its name, it may stand for a folder
             problems += unreadable(path, error).diagnostics
             continue
-        is_wanted = path.name.lower().endswith(suffixes)
+        is_wanted = path.name.lower().endswith(suffixes) or path.name == "Kustomization"
         if stat.S_ISDIR(mode) or (is_wanted and stat.S_ISREG(mode)):
             yield path, stat.S_ISDIR(mode)
         elif is_wanted:  # opening it could wait for ever

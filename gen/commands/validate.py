@@ -1,8 +1,7 @@
 """`validate`: configs by rendering them, and anyone's manifests by the same rules."""
 
-import os
-from collections.abc import Iterator, Sequence
-from itertools import filterfalse
+from collections.abc import Mapping, Sequence
+from itertools import chain, filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,35 +13,38 @@ from gen.checks.cluster.pod_security import check_pod_security
 from gen.checks.cluster.references import check_references
 from gen.checks.config.versions import check_version
 from gen.checks.documents import check_documents
-from gen.checks.objects.dispatch import TOO_LARGE_TO_APPLY, check_objects
+from gen.checks.objects.apiextensions.structural import NOT_CHECKED
+from gen.checks.objects.dispatch import NO_SCHEMA, TOO_LARGE_TO_APPLY, check_objects
 from gen.checks.programs import check_programs
-from gen.commands.folders import index_above, walk_clusters
+from gen.checks.unknown_values import UnknownValues, without_sops
+from gen.commands.contents import Cluster, Contents
 from gen.commands.tally import Tally
-from gen.commands.vendored_files import without_vendored
-from gen.config.layers import layer_files
 from gen.config.load import target_version
-from gen.config.recognition import is_config
 from gen.diagnostics import Diagnostic, InputError, Origin, Source
 from gen.diagnostics.rules import EMPTY_INPUT
-from gen.files.text import STDIN, Budget, read_source, source_name
-from gen.kube.manifest import Manifest
+from gen.files.text import source_name
+from gen.kube.manifest import Identity, Manifest
 from gen.kube.versions import Version
 from gen.output.streams import HEADER
 from gen.pipeline.render import Pipeline
 from gen.pipeline.stages import Findings
 from gen.pipeline.waivers import check_waivers
 from gen.schema.catalog import catalog_for, newest_version
-from gen.sources.manifests import is_empty, read_manifests
 from gen.values.field import Document
 from gen.values.origins import located
+
+_NAMED_BY_OTHERS = ("ConfigMap", "ServiceAccount", "Role", "PriorityClass")
 
 
 class Validation(NamedTuple):
     diagnostics: list[Diagnostic]
     configs: int
     objects: int  # those read from manifests
-    version: Version  # that those were checked for
+    version: Version  # that those were checked for; the newest, if configs beside them differ
     tally: Tally  # of the configs and the objects
+    versions: Sequence[Version] = ()  # all of those
+    skipped: Mapping[str, str] = {}  # the files that were not judged, each with the reason
+    unbuilt: Mapping[str, str] = {}  # and the kustomizations and charts that could not be built
 
 
 def validate(
@@ -50,97 +52,110 @@ def validate(
     kubernetes_version: str | None = None,
     ignore: Sequence[str] = (),
     overrides: Sequence[str] = (),
+    exclude: Sequence[str] = (),
 ) -> Validation:
-    """Without a version, each config has its own, and manifests are checked for the newest that we know."""
-    findings, budget = Findings(ignore), Budget.for_manifests()
+    """Without a version, each config has its own, which the manifests beside it take too."""
+    findings = Findings(ignore)
     findings.stage(check_waivers((Document(rule, "--ignore") for rule in ignore), Library().find().values()))
-    version = newest_version()
+    version = None
     if kubernetes_version is not None:
         source = Source("--kubernetes-version", kubernetes_version)
         option = Document(located(kubernetes_version, Origin(source, 1, 1, len(kubernetes_version))))
         version = target_version(option)
         findings.add(check_version(option, chooses_images=False))
 
-    configs: list[Source] = []
-    empty: list[Source] = []
-    objects, tally = 0, Tally()
-    for files in without_vendored(list(_clusters(paths, findings)), overrides):
-        manifests: list[Manifest] = []
-        problems: list[Diagnostic] = []
-        for file in files:
-            try:
-                source, before = read_source(file, budget), len(manifests)
-                if is_config(source):
-                    configs.append(source)
-                    continue
-                read_manifests(source, manifests, problems)
-                if len(manifests) == before and is_empty(source):
-                    empty.append(source)
-            except InputError as error:
-                problems += error.diagnostics
-        folders = {Path(file).parent for file in files if Path(file).parent.name == "manifests"}
-        left_out = [each for folder in sorted(folders) for each in index_above(folder).left_out_objects()]
-        problems += _check_manifests(manifests, version, left_out, kubernetes_version is None)
-        findings.add(problems)
-        tally.add(manifests, problems, ignore)
-        objects += len(manifests)
-
-    # A file that another extends, and that is no config by its own word, is checked as part of that one.
-    layers = {file for source in configs for file in layer_files(source)}
-    whole = [
-        each for each in configs if os.path.realpath(each.name) not in layers or "apiVersion" in each.text
-    ]
-    findings.add(_nothing_in(each.name) for each in empty if os.path.realpath(each.name) not in layers)
-    if not (configs or objects or any(each.is_error for each in findings.all())):
-        findings.add([_nothing_to_check(paths)])
+    contents = Contents(paths, exclude, overrides)
+    found: list[Diagnostic] = []
+    objects, tally, versions = 0, Tally(), set()
+    for cluster in contents.clusters(version):
+        parts = [list(map(without_sops, part)) for part in cluster.parts]
+        problems, doubts = _check_cluster(cluster._replace(parts=parts))
+        problems = [each for each in problems if not _is_between_strangers(each, contents)]
+        tally.add(list(chain(*parts)), [*contents.problems, *problems, *doubts], ignore)
+        found += problems
+        if count := sum(map(len, cluster.parts)):
+            objects += count
+            versions.add(cluster.version)
+    findings.add([*contents.problems, *found])
+    if not (contents.configs or objects or any(each.is_error for each in findings.all())):
+        findings.add([_nothing_to_check(paths, contents)])
 
     pipeline = Pipeline(overrides, kubernetes_version, ignore)
     diagnostics = findings.all()
-    for source in whole:
+    for source in contents.configs:
         try:
             diagnostics += pipeline.render(source).warnings
             tally.valid += 1
         except InputError as error:
             diagnostics += error.diagnostics
             tally.invalid += 1
-    return Validation(diagnostics, len(whole), objects, version, tally)
+    used = sorted(versions) or [version or newest_version()]
+    return Validation(
+        diagnostics, len(contents.configs), objects, used[-1], tally, used, contents.skipped, contents.unbuilt
+    )
 
 
-def _clusters(paths: Sequence[str | Path], findings: Findings) -> Iterator[Sequence[str | Path]]:
-    """The files that are applied together: all that were named, but each tree of a fleet on its own."""
-    together: dict[str, str | Path] = {}
-    for path in paths:
-        is_folder = path != STDIN and os.path.isdir(path)  # noqa: PTH112 - unlike pathlib's, it never raises
-        unread: list[Diagnostic] = []
-        groups: Sequence[Sequence[str | Path]] = walk_clusters(Path(path), unread) if is_folder else [[path]]
-        findings.add(unread)
-        if len(groups) == 1:
-            together |= {os.path.normpath(file): file for file in groups[0]}
-        else:
-            yield from groups
-    yield list(together.values())
+def _check_cluster(cluster: Cluster) -> tuple[list[Diagnostic], list[Diagnostic]]:
+    """What is wrong, and where an unknown value keeps us from judging."""
+    parts, manifests = cluster.parts, list(chain(*cluster.parts))
+    unknown, found = UnknownValues(manifests), _check_each(manifests, cluster)
+    # The rules between objects trust the types, so of a broken object they get only the name.
+    broken = {each.subject for each in found if each.is_error}
+    if (typed := unknown.without_misfits(found)) is not None:
+        found += _check_each(typed, cluster)
+    names = {each.identity: each for each in cluster.left_out}
+    for each in manifests if broken or len(parts) > 1 else ():
+        if each.kind in _NAMED_BY_OTHERS and each.identity.name:
+            names[each.identity] = _name_of(each)
+    for part in parts:
+        sound = [each for each in part if str(each.identity) not in broken] if broken else part
+        found += _check_between(sound, names, cluster)
+    problems, doubts = [], []
+    for finding in found:
+        if not unknown.explain(finding):
+            problems.append(finding)
+        elif finding.is_error or finding.rule is NO_SCHEMA:
+            doubts.append(finding._replace(rule=NOT_CHECKED))
+    return problems, doubts
 
 
-def _check_manifests(
-    manifests: list[Manifest], version: Version, left_out: list[Manifest], is_assumed: bool
-) -> list[Diagnostic]:
-    """`left_out` are the objects that a tree names but does not hold."""
-    documents, problems = check_documents(manifests, (), version, is_assumed=is_assumed)
-    found = [*filterfalse(_is_our_large_crd, check_objects(manifests, version)), *problems]
+def _check_each(manifests: list[Manifest], cluster: Cluster) -> list[Diagnostic]:
+    _, problems = check_documents(manifests, (), cluster.version, is_assumed=cluster.is_assumed)
+    found = [*filterfalse(_is_our_large_crd, check_objects(manifests, cluster.version)), *problems]
     # Anyone's manifests may be meant for server-side apply.
-    found = [
+    return [
         each._replace(rule=each.rule.as_warning()) if each.rule is TOO_LARGE_TO_APPLY else each
         for each in found
     ]
-    # The rules between objects trust the types, and a broken object may be the one that a name refers to.
-    if not any(each.is_error for each in found):
-        present = {each.identity for each in manifests} if left_out else set()
-        named = [*manifests, *(each for each in left_out if each.identity not in present)]
-        found += [*check_references(named, catalog_for(version)), *check_daemon_ports(manifests)]
-        found += check_pod_security(manifests, version)
-        found += check_programs(manifests, version)
-        found += [*check_network(manifests, documents), *check_placeholders(manifests)]
-    return found
+
+
+def _check_between(
+    manifests: list[Manifest], names: dict[Identity, Manifest], cluster: Cluster
+) -> list[Diagnostic]:
+    """`names` are the objects that these may refer to besides each other."""
+    version, present = cluster.version, {each.identity for each in manifests} if names else set()
+    named = [*manifests, *(each for identity, each in names.items() if identity not in present)]
+    documents, problems = check_documents(manifests, (), version, is_assumed=cluster.is_assumed)
+    found = [*check_references(named, catalog_for(version)), *check_daemon_ports(manifests)]
+    found += check_pod_security(manifests, version)
+    if not any(each.is_error for each in problems):
+        found += [*check_programs(manifests, version), *check_network(manifests, documents)]
+    return [*found, *check_placeholders(manifests)]
+
+
+def _is_between_strangers(found: Diagnostic, contents: Contents) -> bool:
+    other = found.notes[0].origin if found.notes else None
+    is_clash = found.rule.id in ("duplicate-object", "host-port-collision")
+    return bool(is_clash and found.origin and other and contents.are_apart(found.origin.source, other.source))
+
+
+def _name_of(manifest: Manifest) -> Manifest:
+    """As a tree's index gives an object that the tree leaves out."""
+    _, kind, namespace, name = manifest.identity
+    metadata = {"name": name, "namespace": namespace}
+    return Manifest(
+        {"apiVersion": manifest.api_version, "kind": kind, "metadata": metadata}, holds_secret=True
+    )
 
 
 def _is_our_large_crd(found: Diagnostic) -> bool:
@@ -149,12 +164,12 @@ def _is_our_large_crd(found: Diagnostic) -> bool:
     return is_large_crd and found.origin is not None and HEADER in found.origin.source.text
 
 
-def _nothing_in(name: str) -> Diagnostic:
-    hint = f"did the command that writes it fail? If it may be empty, add --ignore {EMPTY_INPUT.id}"
-    return Diagnostic(EMPTY_INPUT, "this holds no object and no config", Origin(Source(name)), hint)
-
-
-def _nothing_to_check(paths: Sequence[str | Path]) -> Diagnostic:
+def _nothing_to_check(paths: Sequence[str | Path], contents: Contents) -> Diagnostic:
     origin = Origin(Source(source_name(paths[0]))) if len(paths) == 1 else None
-    hint = "validate what kustomize builds from a kustomization, and an addon through a config that uses it"
-    return Diagnostic(EMPTY_INPUT, "there is no object and no config to check", origin, hint if paths else "")
+    hint = (
+        "name a kustomization's folder, and validate an addon through a config that uses it" if paths else ""
+    )
+    if contents.skipped or contents.unbuilt:
+        hint = "--list-skipped tells what was left out, and why"
+    rule = EMPTY_INPUT.as_warning() if contents.unbuilt else EMPTY_INPUT
+    return Diagnostic(rule, "there is no object and no config to check", origin, hint)

@@ -1,12 +1,16 @@
 """Which files and documents are meant as configs."""
 
+import os
 import re
+from pathlib import Path
 from typing import Any
 
 from gen.config.layers import API_VERSION
-from gen.diagnostics import Source
+from gen.diagnostics import InputError, Source, nearest
 from gen.files import limits
+from gen.files.text import Budget, read_source
 from gen.files.yaml import Dialect, read_documents
+from gen.values.field import Field
 
 OUR_GROUP = API_VERSION.partition("/")[0]
 _CONFIG_KEYS = (
@@ -37,6 +41,51 @@ def is_config(source: Source) -> bool:
         return False
     # It has both, or it is JSON, or indented.
     return holds_settings(next(read_documents(source, Dialect.KUBECTL, origins=False), None))
+
+
+def is_surely_config(source: Source) -> bool:
+    """For a file that nobody named. Talos, Helm and others also have keys such as cluster and patches."""
+    claim = re.search(r"""(?mi)^\{?["']?api_?v\w*["']? *: *["']?([\w.-]+)""", source.text)
+    if claim and "kind:" not in source.text and nearest(claim[1], [OUR_GROUP]):
+        return True
+    try:
+        if not is_config(source):
+            return False
+        document = next(read_documents(source, Dialect.KUBECTL, origins=False), None)
+    except InputError:
+        marks = r"(?m)^(extends:.*\.ya?ml|nodePools:|addonPaths:|cluster:(.*\n[ #])*.*kubernetesVersion)"
+        return f"{OUR_GROUP}/v" in source.text or (
+            "{{" not in source.text and bool(re.search(marks, source.text))
+        )
+    if not isinstance(document, dict):
+        return False
+    known = ("apiVersion", *_CONFIG_KEYS)
+    settings = {key if key in known else nearest(key, known): value for key, value in document.items()}
+    strays = sum(key not in known and not nearest(key, known) for key in document)
+    if str(document.get("apiVersion")).startswith(OUR_GROUP):
+        return True
+    return 2 * strays <= len(document) and _has_our_marks(Field(settings), Path(source.name).parent)
+
+
+def _has_our_marks(settings: Field, folder: Path) -> bool:
+    from gen.addons.library import Library
+
+    for name in (each.text for each in (settings["extends"], *settings["extends"])):
+        # A base that is missing is a typo of ours. Linters extend a preset's name, or a file of their own.
+        if name.endswith((".yaml", ".yml")) and _may_be_layer(folder / name):
+            return True
+    return (
+        any(nearest(key, ["kubernetesVersion"]) for key in settings["cluster"].mapping)
+        or bool(settings["nodePools"].mapping or settings["addonPaths"])
+        or any(name in Library().find() for name in settings["addons"].mapping)
+    )
+
+
+def _may_be_layer(path: Path) -> bool:
+    try:
+        return not os.path.isfile(path) or is_config(read_source(path, Budget.for_config()))  # noqa: PTH113
+    except InputError:
+        return True
 
 
 def holds_settings(document: Any) -> bool:

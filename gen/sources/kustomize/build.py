@@ -29,7 +29,7 @@ class Kustomizations:
         folder = kustomization_folder(name)
         if folder not in self._built:
             try:
-                self._built[folder] = _objects(folder, origin_of(name))
+                self._built[folder] = build_kustomization(folder, origin_of(name))
             except InputError as error:
                 note = Note(origin_of(name), "the kustomization is named here")
                 raise InputError(
@@ -46,7 +46,7 @@ def kustomization_folder(name: str) -> Path:
     return path.parent if path.name in KUSTOMIZATIONS else path
 
 
-def _objects(folder: Path, named_at: Origin | None) -> list[Any]:
+def build_kustomization(folder: Path, named_at: Origin | None) -> list[Any]:
     inputs = Inputs()
     source = inputs.add(folder, named_at)
     for plugins, user in inputs.plugin_folders:

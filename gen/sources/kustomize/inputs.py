@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from gen.diagnostics import InputError, Origin, Source, refusal
 from gen.diagnostics.rules import LIMIT_EXCEEDED, UNREADABLE_FILE
@@ -87,6 +87,41 @@ class Inputs:
     def _read(self, path: Path, named_at: Origin | None) -> Source:
         self.files.add(path)
         return read_source(path, self._budget, named_at)
+
+
+class Outline(NamedTuple):
+    """The local paths that one kustomization names, also if it cannot be built."""
+
+    file: Path
+    bases: tuple[Path, ...] = ()
+    resources: tuple[Path, ...] = ()
+    other_files: tuple[Path, ...] = ()
+    alters: bool = True  # whether its resources may be incomplete without it
+    is_component: bool = False
+    is_empty: bool = False
+
+
+def outline(folder: Path) -> Outline:
+    file = _kustomization_in(folder, None)
+    documents = read_documents(read_source(file, Budget.for_manifests()), Dialect.KUBECTL, origins=False)
+    settings = [each for each in documents if isinstance(each, dict)]
+
+    def paths(*keys: str) -> list[Path]:
+        names = [name.split("=", 1)[-1] for name in _texts(settings, keys) if not URL.match(name)]
+        return [_file(folder, name) for name in names if "\n" not in name]
+
+    bases = tuple(filter(os.path.isdir, paths(*_BASES, *_PLUGINS)))
+    others = paths(*_PLUGINS, *_PATCHES, *_OTHER_FILES, "patches", "helmCharts.valuesFile")
+    used = {key for each in settings for key, value in each.items() if value}
+    return Outline(
+        file,
+        bases,
+        tuple(each for each in paths(*_BASES) if each not in bases),
+        tuple(each for each in others if each not in bases),
+        any(re.match("patches|components|transformers|replacements|vars|images", key) for key in used),
+        "Component" in _texts(settings, ["kind"]),
+        bool(settings) and used <= {"apiVersion", "kind"},
+    )
 
 
 def _kustomization_in(folder: Path, named_at: Origin | None) -> Path:
