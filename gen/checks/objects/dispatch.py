@@ -108,7 +108,7 @@ class _Checker:
         field = manifest.field
         yield from check_built_in_metadata(field["metadata"], kind, self._scope)
         if manifest.group_kind == CRD:
-            yield from check_definition(field, self._catalog)
+            yield from check_definition(field, self._scope, self._catalog)
         elif check := kind_check(manifest.group_kind):
             yield from check(field, self._scope)
 
