@@ -13,7 +13,13 @@ def record(**properties):
 
 
 def array(items, kind="atomic", *keys):
-    return {"type": "array", "maxItems": 4, "items": items, "x-kubernetes-list-type": kind, "x-kubernetes-list-map-keys": list(keys)}
+    return {
+        "type": "array",
+        "maxItems": 4,
+        "items": items,
+        "x-kubernetes-list-type": kind,
+        "x-kubernetes-list-map-keys": list(keys),
+    }
 
 
 def crd(root=OPEN, version=None, approval=None, **spec):
@@ -81,7 +87,7 @@ CASES = [
     *((field(ruled(SPEC, text)), "invalid-value rule") for text in BAD_RULES),
     (crd(ruled(OPEN, "self.metadata.name != self.kind")), ""),
     (crd(ruled(OPEN, "has(self.metadata.labels)")), "invalid-value rule"),
-    (field(ruled(SPEC, "self.?name.orValue('') != self.namespace")), ""),
+    (field(ruled(SPEC, "self.?size.orValue(0) > 0 && self.namespace != ''")), ""),
     (field(ruled(SPEC, "oldSelf.hasValue()", optionalOldSelf=True)), ""),
     (field(ruled(SPEC, "true", optionalOldSelf=True)), "conflicting-fields optionalOldSelf"),
     (field(ruled(SPEC, "true ||\nfalse")), "required-field message"),
@@ -91,21 +97,41 @@ CASES = [
     (field(ruled(SPEC, "true", fieldPath=".labels['a.b']")), ""),
     (field(ruled(SPEC, "true", fieldPath=".ports[0]")), "invalid-value fieldPath"),
     (field(array(ruled(INTEGER, "self == oldSelf"))), "conflicting-fields rule"),
-    (field(ruled({"x-kubernetes-preserve-unknown-fields": True}, "true")), "conflicting-fields x-kubernetes-validations"),
+    (
+        field(ruled({"x-kubernetes-preserve-unknown-fields": True}, "true")),
+        "conflicting-fields x-kubernetes-validations",
+    ),
     (crd(group="a.k8s.io"), "required-field group"),
     (crd(group="a.k8s.io", approval="yes"), "invalid-value io]"),
     (crd(group="a.k8s.io", approval="unapproved, a trial"), ""),
+    (field(ruled(array(INTEGER), "self.all(a, self.exists_one(b, a == b))")), ""),
+    (field(ruled({"type": "array", "items": INTEGER}, "self.all(a, a > 0)")), ""),
+    (
+        field(ruled({"type": "array", "items": INTEGER}, "self.all(a, self.exists_one(b, a == b))")),
+        "out-of-range rule",
+    ),
+    (field(array(ruled(STRING, "self.matches('^a')"))), ""),
+    (field({"type": "array", "items": ruled(STRING, "self.matches('^a')")}), "out-of-range rule"),
     (crd(group="a.x-k8s.io"), ""),
     (crd(names={"kind": "A", "plural": "as", "listKind": "A"}), "conflicting-fields listKind"),
     (crd(names={"kind": "A", "plural": "as", "singular": "A"}), "invalid-name singular"),
     (crd(preserveUnknownFields=True), "invalid-value preserveUnknownFields"),
     (crd(conversion={"strategy": "Webhook", "webhook": URL}), ""),
-    (crd(conversion={"strategy": "None", "webhook": URL | {"conversionReviewVersions": []}}), "conflicting-fields clientConfig"),
+    (
+        crd(conversion={"strategy": "None", "webhook": URL | {"conversionReviewVersions": []}}),
+        "conflicting-fields clientConfig",
+    ),
     (crd(version={"deprecationWarning": "old"}), "conflicting-fields deprecationWarning"),
-    (crd(version={"additionalPrinterColumns": [{"name": "A", "type": "date", "jsonPath": "a"}]}), "invalid-value jsonPath"),
+    (
+        crd(version={"additionalPrinterColumns": [{"name": "A", "type": "date", "jsonPath": "a"}]}),
+        "invalid-value jsonPath",
+    ),
     (crd(SPEC, {"selectableFields": [{"jsonPath": ".name"}]}), ""),
     (crd(SPEC, {"selectableFields": [{"jsonPath": ".ports"}]}), "invalid-value jsonPath"),
-    (crd(OPEN | {"anyOf": [{"required": ["a"]}]}, {"subresources": {"status": {}}}), "conflicting-fields anyOf"),
+    (
+        crd(OPEN | {"anyOf": [{"required": ["a"]}]}, {"subresources": {"status": {}}}),
+        "conflicting-fields anyOf",
+    ),
     (crd(STRING), "invalid-value type"),
     (crd(record(metadata=record(labels=OPEN))), "conflicting-fields labels"),
     (crd(record(metadata={"type": "object", "description": "a"})), "conflicting-fields description"),

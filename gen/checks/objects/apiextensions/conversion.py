@@ -14,7 +14,10 @@ def check_conversion(conversion: Field, scope: Scope, *, v1: bool) -> Iterator[D
     if not conversion.is_set:
         return
     strategy, webhook = conversion["strategy"], conversion["webhook"] if v1 else conversion
-    client, reviews = webhook["clientConfig" if v1 else "webhookClientConfig"], webhook["conversionReviewVersions"]
+    client, reviews = (
+        webhook["clientConfig" if v1 else "webhookClientConfig"],
+        webhook["conversionReviewVersions"],
+    )
     yield from choice(strategy, ("None", "Webhook"), "a strategy", needed=True)
     if strategy.text == "None":
         yield from forbidden(client, "with the strategy None")

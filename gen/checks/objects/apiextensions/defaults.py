@@ -14,7 +14,9 @@ from gen.values.origins import plain
 
 
 def check_default(node: Field, _scope: Scope, catalog: Catalog) -> list[Diagnostic]:
-    schema = Schema(json_schema(_as_judged(plain(node.mapping), [node["default"].value]), closed=True), catalog.definition)
+    schema = Schema(
+        json_schema(_as_judged(plain(node.mapping), [node["default"].value]), closed=True), catalog.definition
+    )
     # The server does not look for repeats in a default's sets.
     return [found for found in schema.check(node["default"]) if found.rule is not DUPLICATE_ENTRY]
 

@@ -6,9 +6,26 @@ from collections.abc import Iterator
 from gen.checks.objects.apiextensions.conversion import check_conversion
 from gen.checks.objects.apiextensions.field_paths import check_selectable_fields
 from gen.checks.objects.apiextensions.schemas import check_schema
-from gen.checks.vocabulary import Scope, choice, each, fields, forbidden, optional_name, required, unique, valid_name, word
+from gen.checks.vocabulary import (
+    Scope,
+    choice,
+    each,
+    fields,
+    forbidden,
+    optional_name,
+    required,
+    unique,
+    valid_name,
+    word,
+)
 from gen.diagnostics import Diagnostic, listed
-from gen.diagnostics.rules import CONFLICTING_FIELDS, INVALID_NAME, INVALID_VALUE, OUT_OF_RANGE, REQUIRED_FIELD
+from gen.diagnostics.rules import (
+    CONFLICTING_FIELDS,
+    INVALID_NAME,
+    INVALID_VALUE,
+    OUT_OF_RANGE,
+    REQUIRED_FIELD,
+)
 from gen.kube.names import dns_subdomain_problem, service_name_problem
 from gen.schema.catalog import Catalog
 from gen.values.field import Field
@@ -124,7 +141,10 @@ _check_scale = fields(
     needs=("specReplicasPath", "statusReplicasPath"),
 )
 _check_column = fields(
-    {"type": choice(_COLUMN_TYPES, "a column's type"), "format": choice(_COLUMN_FORMATS, "a column's format")},
+    {
+        "type": choice(_COLUMN_TYPES, "a column's type"),
+        "format": choice(_COLUMN_FORMATS, "a column's format"),
+    },
     _column_path,
     needs=("name", "type"),
 )

@@ -52,7 +52,9 @@ def _map_keys(keys: Field, items: Field, scope: Scope) -> Iterator[Diagnostic]:
             hint = did_you_mean(key.text, properties.mapping)
             yield key.report(INVALID_VALUE, f"the items have no property {key.quoted}", hint)
         elif field["type"].text in ("array", "object"):
-            yield key.report(INVALID_VALUE, f"the key {key.quoted} must be a scalar, not an {field['type'].text}")
+            yield key.report(
+                INVALID_VALUE, f"the key {key.quoted} must be a scalar, not an {field['type'].text}"
+            )
         elif scope.since(18) and field["nullable"]:
             yield from forbidden(field["nullable"], "in a key of a list")
         elif scope.since(18) and key.text not in needed and not field["default"].is_set:

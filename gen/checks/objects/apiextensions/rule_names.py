@@ -8,11 +8,16 @@ import re
 from functools import cache, lru_cache
 from typing import Any
 
+from gen.checks.objects.apiextensions.rule_costs import (
+    NOT_TEXT,
+    Node,
+    inner_schema,
+    most_entries,
+    reading_cost,
+)
 from gen.checks.objects.apiextensions.structure import EMBEDDED, INT_OR_STRING
 from gen.diagnostics import did_you_mean, quote
 from gen.kube.cel import escaped, is_available, without_literals
-
-Node = dict[str, Any]  # a schema; an empty one stands for a value of which we know nothing
 
 _STEP = re.compile(r"""\s*(?:\.\s*(\?)?\s*([A-Za-z_]\w*+)(?!\s*\()|\[(?:\d+|"")\])""")
 _MACROS = "all|exists|exists_one|existsOne|filter|map|sortBy|optMap|optFlatMap|bind|transform\\w+"
@@ -26,9 +31,12 @@ _BUILT_IN = frozenset(
     | {"null_type", "optional_type", "google", "kubernetes", "net"}
     | {"base64", "cel", "format", "ip", "lists", "math", "optional", "sets", "strings"}
 )
-_TEXT: Node = {"type": "string"}
+_TEXT: Node = {"type": "string", "maxLength": 0}  # of a size that we do not know
 _METADATA: Node = {"type": "object", "properties": {"name": _TEXT, "generateName": _TEXT}}
-_NOT_TEXT = ("byte", "date", "date-time", "duration")
+_LOOP_COST = 2
+_IN_HAS = re.compile(r"\bhas[\s(]*\Z")
+_READS = re.compile(r"\s*\.\s*(?:matches|contains)\(\s*\"")
+_ENDS = re.compile(r"\s*(?:[)&|?]|\Z)")
 _OVERLOAD = re.compile(r"no matching overload for '(\S+)' applied to '(.*)'")
 _SURE_OF = re.compile(r"[_!&|<>=?:*/%+-]+|size|startsWith|endsWith|matches")
 
@@ -39,48 +47,86 @@ class RuleError(ValueError):
         self.hint = hint
 
 
-def check_names(expression: str, variables: dict[str, Node], result: str, *, keywords: bool) -> None:
-    """Raises RuleError. `result` is "bool" or "string". With `keywords`, CEL's own words need no escape."""
-    text = without_literals(expression)
-    scopes, typed, position = [variables], "", 0
-    last: Node = {}  # what the name that ends at `position` stands for
-    while token := _TOKEN.search(text, position):
-        between, receiver, last = text[position : token.start()], last, {}
-        word, position = token[0], token.end()
-        if token["first"]:
-            items = _items(receiver) if not (between.strip() or token["second"] or "opt" in word) else {}
-            scopes.append(scopes[-1] | {token["first"]: items, token["second"] or "": {}})
-        elif word == "(":
-            scopes.append(scopes[-1])
-        elif word == ")" and len(scopes) > 1:
-            scopes.pop()
-        elif token["name"] in scopes[-1]:
-            last, optional = scopes[-1][word], False
-            while step := _STEP.match(text, position):
-                last = _field(last, step[2], keywords) if step[2] else _entry(last)
-                optional, position = optional or bool(step[1]), step.end()
-            last = {} if optional else last
-            word = _stand_in(last) if not re.search(r"\bhas[\s(]*\Z", typed[-20:] + between) else "_any.field"
-        elif token["name"] and word not in _BUILT_IN:
-            raise RuleError(f"there is no variable {quote(word)}", did_you_mean(word, scopes[-1]))
-        typed += between + word
-    if problem := _type_problem(typed + text[position:], result):
+def check_names(expression: str, variables: dict[str, Node], result: str, *, keywords: bool) -> int:
+    """Raises RuleError, or gives the least that a server can estimate the expression's cost at.
+
+    `result` is "bool" or "string". With `keywords`, a field that is named like a word of CEL needs no escape.
+    """
+    reader = _Reader(without_literals(expression), variables, keywords)
+    if problem := _type_problem(reader.with_stand_ins(), result):
         raise RuleError(problem)
+    has_branches = re.search(r"(?<![.\[])\?", reader.text)  # then only the dearer one counts
+    return max(reader.costs) if has_branches else sum(reader.costs)
 
 
-def _items(node: Node) -> Node:
-    return _entry(node) if node.get("type") == "array" else {}
+class _Reader:
+    def __init__(self, text: str, variables: dict[str, Node], keywords: bool) -> None:
+        self.text, self.costs = text, [0]
+        self._keywords, self._position = keywords, 0
+        self._scopes = [(variables, 1)]  # for each open parenthesis: the variables, and how often it runs
+
+    def with_stand_ins(self) -> str:
+        typed = ""
+        last: Node = {}  # what the token before stands for
+        while token := _TOKEN.search(self.text, self._position):
+            between, before, last = self.text[self._position : token.start()], last, {}
+            word, self._position = token[0], token.end()
+            variables, times = self._scopes[-1]
+            if token["first"]:
+                self._enter_loop(token, {} if between.strip() else before)
+            elif word == "(":
+                self._scopes.append((variables, times))
+            elif word == ")" and len(self._scopes) > 1:
+                self._scopes.pop()
+            elif token["name"] in variables:
+                last = self._follow(variables[word], times)
+                word = "_any.field" if _IN_HAS.search(typed[-20:] + between) else _stand_in(last)
+                if _READS.match(self.text, self._position):
+                    self.costs.append(times * reading_cost(last))
+                elif between.strip() in ("==", "!=") and _ENDS.match(self.text, self._position):
+                    self.costs.append(times * min(reading_cost(before), reading_cost(last)))
+            elif token["name"] and word not in _BUILT_IN:
+                raise RuleError(f"there is no variable {quote(word)}", did_you_mean(word, variables))
+            typed += between + word
+        return typed + self.text[self._position :]
+
+    def _enter_loop(self, macro: re.Match[str], over: Node) -> None:
+        variables, times = self._scopes[-1]
+        over = {} if macro["second"] else over
+        item = inner_schema(over) if over.get("type") == "array" else {}
+        times *= most_entries(over)
+        self.costs.append(times * _LOOP_COST)
+        self._scopes.append(
+            (variables | dict.fromkeys(filter(None, macro.group("first", "second")), item), times)
+        )
+
+    def _follow(self, node: Node, times: int) -> Node:
+        """Reads the fields and indexes after a variable."""
+        optional = False
+        self.costs.append(times)
+        while step := _STEP.match(self.text, self._position):
+            node = _field(node, step[2], self._keywords) if step[2] else inner_schema(node)
+            optional, self._position = optional or bool(step[1]), step.end()
+            if "[" in step[0]:
+                node = _without_size(node)
+        return {} if optional else node
 
 
-def _entry(node: Node) -> Node:
-    inner = node.get("items" if node.get("type") == "array" else "additionalProperties")
-    return inner if isinstance(inner, dict) else {}
+def _without_size(node: Node) -> Node:
+    """A server may lose track of sizes behind an index."""
+    inner = {
+        key: _without_size(each)
+        for key in ("items", "additionalProperties")
+        if isinstance(each := node.get(key), dict)
+    }
+    properties = {name: _without_size(each or {}) for name, each in (node.get("properties") or {}).items()}
+    return node | inner | {"properties": properties, "maxLength": 0, "maxItems": 0, "maxProperties": 0}
 
 
 def _field(node: Node, name: str, keywords: bool) -> Node:
     kind = node.get("type")
     if not kind or node.get(INT_OR_STRING) or (kind == "object" and node.get("additionalProperties")):
-        return _entry(node)
+        return inner_schema(node)
     if kind != "object":
         raise RuleError(f"a value of the type {kind} has no field {quote(name)}")
     properties = node.get("properties") or {}
@@ -99,7 +145,7 @@ def _field(node: Node, name: str, keywords: bool) -> Node:
 
 def _stand_in(node: Node) -> str:
     kind = node.get("type")
-    if node.get(INT_OR_STRING) or (kind == "string" and node.get("format") in _NOT_TEXT):
+    if node.get(INT_OR_STRING) or (kind == "string" and node.get("format") in NOT_TEXT):
         return "_any"
     return f"_{kind}" if kind in ("array", "boolean", "integer", "string") else "_any"
 

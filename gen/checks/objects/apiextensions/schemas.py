@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from gen.checks.objects.apiextensions.defaults import check_default
 from gen.checks.objects.apiextensions.list_types import LIST_TYPE, MAP_KEYS, MAP_TYPE, check_merging
+from gen.checks.objects.apiextensions.rule_costs import stated_size
 from gen.checks.objects.apiextensions.rule_definitions import RULES, check_rules
 from gen.checks.objects.apiextensions.structure import (
     EMBEDDED,
@@ -42,6 +43,11 @@ class _Place(NamedTuple):
     in_map: bool = False  # the server does not look at the defaults under additionalProperties
     no_default: str = ""  # why it can have none
     has_old_self: bool = True  # an update can tell which stored value this one replaces
+    copies: int | None = 1  # how often its value may stand in an object; None for no limit
+
+    def within(self, collection: Field) -> "_Place":
+        size = stated_size(collection.mapping)
+        return self._replace(copies=None if size is None or self.copies is None else self.copies * size)
 
 
 def check_schema(root: Field, holder: Field, scope: Scope, catalog: Catalog) -> Iterator[Diagnostic]:
@@ -72,7 +78,7 @@ class _Walk:
         self._rules: list[tuple[Field, _Place]] = []
 
     def misfits(self, node: Field) -> Iterator[Diagnostic]:
-        """The CRD's own schema cannot see into items or additionalProperties, so their types are checked here."""
+        """The types under items and additionalProperties, where the CRD's own schema cannot see."""
         for key, value in node.mapping.items():
             if key == "properties":
                 for _, child in node[key].items():
@@ -136,10 +142,11 @@ class _Walk:
             else:
                 yield child, place._replace(in_meta=True) if name in _META and keys.get(EMBEDDED) else place
         if isinstance(keys.get("items"), dict):
+            place = place.within(node)
             yield node["items"], place if keys.get(LIST_TYPE) == "map" else place._replace(has_old_self=False)
         if isinstance(keys.get("additionalProperties"), dict):
             reason = "in a map of a resource's metadata" if place.in_meta else ""
-            yield node["additionalProperties"], place._replace(in_map=True, no_default=reason)
+            yield node["additionalProperties"], place.within(node)._replace(in_map=True, no_default=reason)
         for branch in branches(node):
             yield branch, place._replace(branch=True)
 
@@ -148,5 +155,9 @@ class _Walk:
         found: list[Diagnostic] = []
         for node, place in self._rules:
             resource = node is self._root or bool(node[EMBEDDED])
-            found += check_rules(node, self._scope, resource=resource, has_old_self=place.has_old_self)
-        return found or [each for node in self._defaults for each in check_default(node, self._scope, self._catalog)]
+            found += check_rules(
+                node, self._scope, resource=resource, has_old_self=place.has_old_self, copies=place.copies
+            )
+        return found or [
+            each for node in self._defaults for each in check_default(node, self._scope, self._catalog)
+        ]

@@ -15,12 +15,30 @@ INT_OR_STRING = "x-kubernetes-int-or-string"
 _JUNCTORS = frozenset({"allOf", "anyOf", "oneOf", "not"})
 _IN_BRANCH = "under allOf, anyOf, oneOf or not"
 _OUTSIDE_ONLY = frozenset(
-    {"type", "title", "description", "nullable", "default", "additionalProperties", "x-kubernetes-validations"}
+    {
+        "type",
+        "title",
+        "description",
+        "nullable",
+        "default",
+        "additionalProperties",
+        "x-kubernetes-validations",
+    }
     | {EMBEDDED, PRESERVE, INT_OR_STRING, LIST_TYPE, MAP_KEYS, MAP_TYPE}
 )
 # Go keeps these behind pointers, so that zero and false count as set.
 _POINTERS = frozenset(
-    {"default", "additionalProperties", "items", "not", "minimum", "maximum", "multipleOf", LIST_TYPE, MAP_TYPE}
+    {
+        "default",
+        "additionalProperties",
+        "items",
+        "not",
+        "minimum",
+        "maximum",
+        "multipleOf",
+        LIST_TYPE,
+        MAP_TYPE,
+    }
     | {f"{bound}{what}" for bound in ("min", "max") for what in ("Length", "Items", "Properties")}
 )
 _UNREAD = ("example", "externalDocs")
@@ -111,7 +129,9 @@ def check_branch(node: Field) -> Iterator[Diagnostic]:
         if key in _OUTSIDE_ONLY and not (key == "type" and _spells_int_or_string(node)):
             yield from forbidden(node[key], _IN_BRANCH, "move it outside")
     if "metadata" in node["properties"].mapping:
-        yield node["properties"]["metadata"].report(CONFLICTING_FIELDS, f"metadata cannot be set {_IN_BRANCH}")
+        yield node["properties"]["metadata"].report(
+            CONFLICTING_FIELDS, f"metadata cannot be set {_IN_BRANCH}"
+        )
 
 
 def _spells_int_or_string(branch: Field) -> bool:
@@ -121,4 +141,7 @@ def _spells_int_or_string(branch: Field) -> bool:
         return False
     if isinstance(holder.key, int) and (holder.key or holder.parent is None or holder.parent.key != "allOf"):
         return False
-    return [(_said(each), each["type"].text) for each in pair] == [(["type"], "integer"), (["type"], "string")]
+    return [(_said(each), each["type"].text) for each in pair] == [
+        (["type"], "integer"),
+        (["type"], "string"),
+    ]
