@@ -22,7 +22,7 @@ from gen.kube.cel import escaped, is_available, without_literals
 _STEP = re.compile(r"""\s*(?:\.\s*(\?)?\s*([A-Za-z_]\w*+)(?!\s*\()|\[(?:\d+|"")\])""")
 _MACROS = "all|exists|exists_one|existsOne|filter|map|sortBy|optMap|optFlatMap|bind|transform\\w+"
 _TOKEN = re.compile(
-    rf"""\.\s*(?:{_MACROS})\s*\(\s*(?P<first>\w+)\s*,(?:\s*(?P<second>\w+)\s*,)?
+    rf"""\.\s*(?P<macro>{_MACROS})\s*\(\s*(?P<first>\w+)\s*,(?:\s*(?P<second>\w+)\s*,)?
     |\.\s*\??\s*\w+|\d\w*|(?P<name>[A-Za-z_]\w*+)(?!\s*\(|")|\w+|[()]""",
     re.VERBOSE,
 )
@@ -33,7 +33,7 @@ _BUILT_IN = frozenset(
 )
 _TEXT: Node = {"type": "string", "maxLength": 0}  # of a size that we do not know
 _METADATA: Node = {"type": "object", "properties": {"name": _TEXT, "generateName": _TEXT}}
-_LOOP_COST = 2
+_LOOP_COSTS = {"all": 3, "exists": 4, "exists_one": 2, "filter": 12, "map": 12}  # of each turn
 _IN_HAS = re.compile(r"\bhas[\s(]*\Z")
 _READS = re.compile(r"\s*\.\s*(?:matches|contains)\(\s*\"")
 _ENDS = re.compile(r"\s*(?:[)&|?]|\Z)")
@@ -95,7 +95,7 @@ class _Reader:
         over = {} if macro["second"] else over
         item = inner_schema(over) if over.get("type") == "array" else {}
         times *= most_entries(over)
-        self.costs.append(times * _LOOP_COST)
+        self.costs.append(times * _LOOP_COSTS.get(macro["macro"], 0))
         self._scopes.append(
             (variables | dict.fromkeys(filter(None, macro.group("first", "second")), item), times)
         )
@@ -107,20 +107,7 @@ class _Reader:
         while step := _STEP.match(self.text, self._position):
             node = _field(node, step[2], self._keywords) if step[2] else inner_schema(node)
             optional, self._position = optional or bool(step[1]), step.end()
-            if "[" in step[0]:
-                node = _without_size(node)
         return {} if optional else node
-
-
-def _without_size(node: Node) -> Node:
-    """A server may lose track of sizes behind an index."""
-    inner = {
-        key: _without_size(each)
-        for key in ("items", "additionalProperties")
-        if isinstance(each := node.get(key), dict)
-    }
-    properties = {name: _without_size(each or {}) for name, each in (node.get("properties") or {}).items()}
-    return node | inner | {"properties": properties, "maxLength": 0, "maxItems": 0, "maxProperties": 0}
 
 
 def _field(node: Node, name: str, keywords: bool) -> Node:

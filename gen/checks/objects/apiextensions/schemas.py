@@ -9,6 +9,7 @@ from gen.checks.objects.apiextensions.rule_costs import stated_size
 from gen.checks.objects.apiextensions.rule_definitions import RULES, check_rules
 from gen.checks.objects.apiextensions.structure import (
     EMBEDDED,
+    INT_OR_STRING,
     PRESERVE,
     branches,
     check_branch,
@@ -31,7 +32,7 @@ _UNSUPPORTED = frozenset({*_NEVER, "$schema", "definitions", "id", "patternPrope
 _HINTS = {"$ref": "write the schema out in its place", "uniqueItems": f"use {LIST_TYPE}: set"}
 _NOT_BESIDE_STATUS = (
     *("allOf", "anyOf", "oneOf", "not", "default", "enum", "minProperties", "maxProperties"),
-    *(EMBEDDED, MAP_TYPE),
+    *(EMBEDDED, INT_OR_STRING, MAP_TYPE),
 )
 
 

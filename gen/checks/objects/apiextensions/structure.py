@@ -54,9 +54,11 @@ def branches(node: Field) -> list[Field]:
 
 def _said(node: Field) -> list[str]:
     """The keywords that have an effect."""
+    keys = node.mapping
     return [
         key
-        for key, value in node.mapping.items()
+        for key, value in keys.items()
+        if key != "items" or isinstance(value, dict)
         if key not in _UNREAD and (value is not None if key in _POINTERS else value)
     ]
 
@@ -84,10 +86,12 @@ def _declared_outside(branch: Field, outside: Field) -> Iterator[Diagnostic]:
     for inner in branches(branch):
         yield from _declared_outside(inner, outside)
     pairs = [(field, outside["properties"][name]) for name, field in branch["properties"].items()]
-    for field, declared in [*pairs, (branch["items"], outside["items"])]:
+    if "items" in _said(branch):
+        pairs.append((branch["items"], outside["items"]))
+    for field, declared in pairs:
         if declared.is_set:
             yield from _declared_outside(field, declared) if field else ()
-        elif field.is_set or field.key != "items":
+        else:
             message = f"{quote(field.key)} stands only {_IN_BRANCH}"
             yield field.report(REQUIRED_FIELD, message, "declare it outside too, with its type")
 
