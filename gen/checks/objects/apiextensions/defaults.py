@@ -1,8 +1,9 @@
 """A default in a CRD's schema must fit that schema as it is written, with no other default filled in."""
 
+from collections.abc import Iterator
 from typing import Any
 
-from gen.checks.objects.apiextensions.structural import json_schema
+from gen.checks.objects.apiextensions.structural import described, json_schema
 from gen.checks.objects.apiextensions.structure import INT_OR_STRING
 from gen.checks.vocabulary import Scope
 from gen.diagnostics import Diagnostic
@@ -13,12 +14,21 @@ from gen.values.field import Field
 from gen.values.origins import plain
 
 
-def check_default(node: Field, _scope: Scope, catalog: Catalog) -> list[Diagnostic]:
-    schema = Schema(
-        json_schema(_as_judged(plain(node.mapping), [node["default"].value]), closed=True), catalog.definition
-    )
+def check_default(node: Field, scope: Scope, catalog: Catalog) -> list[Diagnostic]:
+    default = node["default"]
+    judged = _as_judged(plain(node.mapping), [default.value])
+    schema = Schema(json_schema(judged, closed=True, version=scope.version), catalog.definition)
     # The server does not look for repeats in a default's sets.
-    return [found for found in schema.check(node["default"]) if found.rule is not DUPLICATE_ENTRY]
+    misfits = [found for found in schema.check(default) if found.rule is not DUPLICATE_ENTRY]
+    return misfits or [found for found in _broken_rules(default, node, scope) if found.is_error]
+
+
+def _broken_rules(default: Field, node: Field, scope: Scope) -> Iterator[Diagnostic]:
+    for field, schema in described(default, node) if scope.since(25) else ():
+        if schema["x-kubernetes-validations"]:
+            from gen.checks.objects.apiextensions.resource_rules import check_rules
+
+            yield from check_rules(field, schema)
 
 
 def _as_judged(node: Any, values: list[Any]) -> Any:
