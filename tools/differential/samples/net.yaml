@@ -22,6 +22,14 @@
     tls: [{hosts: [blog.example.com], secretName: blog-tls}]
     rules: [{host: blog.example.com, http: {paths: [{path: /, pathType: Prefix, backend: {service: {name: blog, port: {number: 80}}}}]}}]
 - {apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: all}, spec: {defaultBackend: {service: {name: web, port: {name: http}}}}}
+- x-always: true
+  apiVersion: networking.k8s.io/v1beta1
+  kind: Ingress
+  metadata: {name: beta}
+  spec:
+    backend: {serviceName: web, servicePort: http}
+    tls: [{hosts: [blog.example.com], secretName: blog-tls}]
+    rules: [{host: blog.example.com, http: {paths: [{path: /, backend: {serviceName: blog, servicePort: 80}}]}}]
 - apiVersion: networking.k8s.io/v1
   kind: IngressClass
   metadata: {name: edge}
@@ -48,7 +56,7 @@
   subsets:
   - addresses: [{ip: 192.0.2.10, hostname: db-0, nodeName: node-1, targetRef: {kind: Pod, name: db-0}}]
     notReadyAddresses: [{ip: 192.0.2.11}]
-    ports: [{name: sql, port: 5432, protocol: TCP, appProtocol: example.com/sql}, {name: metrics, port: 9187}]
+    ports: [{x-since: 19, name: sql, port: 5432, protocol: TCP, appProtocol: example.com/sql}, {name: metrics, port: 9187}]
   - {addresses: [{ip: 192.0.2.12}], ports: [{port: 5432}]}
 - apiVersion: discovery.k8s.io/v1
   kind: EndpointSlice
