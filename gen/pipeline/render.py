@@ -13,6 +13,7 @@ from gen.config import Config, load_config
 from gen.diagnostics import Secrets, Source
 from gen.diagnostics.referred import with_other_ends
 from gen.files.text import Budget, read_source
+from gen.kube.manifest import Manifest
 from gen.pipeline.cluster import Cluster, Draft, Part
 from gen.pipeline.namespaces import with_namespaces
 from gen.pipeline.order import ordered
@@ -34,7 +35,9 @@ class Pipeline:
         kubernetes_version: str | None = None,
         ignore: Sequence[str] = (),
         for_tree: bool = False,
+        crds: Sequence[Manifest] = (),
     ) -> None:
+        self._crds = crds
         self._ignore = ignore
         self._overrides = overrides
         self._kubernetes_version = kubernetes_version
@@ -60,7 +63,7 @@ class Pipeline:
 
             findings.about(manifests, node_files)
             documents, problems = check_documents(manifests, node_files, config.version)
-            findings.stage(real([*check_objects(manifests, config.version), *problems]))
+            findings.stage(real([*check_objects(manifests, config.version, self._crds), *problems]))
             findings.stage(real(check_cluster(config, manifests, documents, placement_may_fail)))
         warnings = secrets.concealed(with_other_ends(findings.all()))
         return Cluster(config, ordered(manifests), node_files, warnings, secrets, twins, draft)

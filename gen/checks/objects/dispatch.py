@@ -12,12 +12,14 @@ from gen.checks.objects.any_kind.unvalidated_parts import as_warning_if_unchecke
 from gen.checks.objects.apiextensions.custom_resources import (
     CRD,
     CustomKind,
+    defined_kind,
     served_versions,
 )
 from gen.checks.objects.apiextensions.definitions import check_definition
+from gen.checks.objects.apiextensions.structural import NOT_CHECKED
 from gen.checks.objects.core.node_copies import MOST_MODEL_BYTES, is_valid_copy
 from gen.checks.vocabulary import Scope
-from gen.diagnostics import Diagnostic, did_you_mean, listed, quote, span
+from gen.diagnostics import Diagnostic, Note, did_you_mean, listed, quote, span
 from gen.diagnostics.rules import REQUIRED_FIELD, error, fatal, warning
 from gen.kube.manifest import LAST_APPLIED, Manifest
 from gen.kube.names import dns_subdomain_problem, path_segment_problem
@@ -32,7 +34,7 @@ OPT_IN_API = warning(
     "opt-in-api", "The API version is off unless the API server's --runtime-config turns it on."
 )
 NO_SCHEMA = warning(
-    "no-schema", "A custom resource has no CRD in the same input, so only its metadata is checked."
+    "no-schema", "A custom resource has no CRD in the same input or from `--crds`, so only its metadata is checked."
 )
 TOO_LARGE_TO_APPLY = error(
     "too-large-to-apply",
@@ -44,8 +46,9 @@ TOO_LARGE_TO_APPLY = error(
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
-def check_objects(manifests: Sequence[Manifest], version: Version) -> Iterator[Diagnostic]:
-    checker = _Checker(version)
+def check_objects(manifests: Sequence[Manifest], version: Version, crds: Sequence[Manifest] = ()) -> Iterator[Diagnostic]:
+    """`crds` describe custom resources, and are not judged themselves."""
+    checker = _Checker(version, crds)
     # CRDs go first, since their resources may stand anywhere in the input.
     for manifest in manifests:
         if manifest.identity.kind == CRD[1] and manifest.group_kind == CRD:
@@ -65,23 +68,25 @@ def check_objects(manifests: Sequence[Manifest], version: Version) -> Iterator[D
 
 
 class _Checker:
-    def __init__(self, version: Version) -> None:
+    def __init__(self, version: Version, crds: Sequence[Manifest]) -> None:
         self._catalog = catalog_for(version)
         self._scope = Scope(version)
         self._custom: dict[tuple[str, str], dict[str, CustomKind] | None] = {}  # None: the CRD is broken
+        self._given = {defined_kind(each.field): each for each in crds}  # each is read at its first use
+        self._unusable: dict[tuple[str, str], Diagnostic] = {}  # those of them that are broken, and why
 
     def define(self, crd: Manifest) -> list[Diagnostic]:
-        problems, spec = self.check(crd), crd.field["spec"]
+        problems = self.check(crd)
         broken = any(found.is_error and not found.rule.waivable for found in problems)
         versions = None if broken else served_versions(crd.field, self._catalog)
-        self._custom[spec["group"].text, spec["names"]["kind"].text] = versions
+        self._custom[defined_kind(crd.field)] = versions
         return problems
 
     def check(self, manifest: Manifest) -> list[Diagnostic]:
         kind = self._catalog.kind(manifest.api_version, manifest.kind)
         if kind and kind.exists:
             problems = list(self._built_in(manifest, kind))
-        elif manifest.group_kind in self._custom and all(manifest.group_kind):
+        elif all(manifest.group_kind) and self._has_crd(manifest.group_kind):
             problems = list(self._custom_resource(manifest))
         elif manifest.group_kind in DOCUMENT_KINDS:
             return []
@@ -90,6 +95,13 @@ class _Checker:
             if problems[0].rule is NO_SCHEMA and manifest.field["metadata"].is_set:
                 problems += self._custom_metadata(manifest.field, None)
         return problems if any(found.is_error for found in problems) else [*problems, *_size(manifest)]
+
+    def _has_crd(self, kind: tuple[str, str]) -> bool:
+        if kind not in self._custom and kind in self._given:
+            problems = self.define(self._given[kind])
+            if self._custom[kind] is None:
+                self._unusable[kind] = next(each for each in problems if each.is_error)
+        return kind in self._custom
 
     def _built_in(self, manifest: Manifest, kind: Kind) -> Iterator[Diagnostic]:
         field = manifest.field
@@ -114,6 +126,10 @@ class _Checker:
 
     def _custom_resource(self, manifest: Manifest) -> Iterable[Diagnostic]:
         field, versions = manifest.field, self._custom[manifest.group_kind]
+        if fault := self._unusable.get(manifest.group_kind):
+            message = f"the CRD of {manifest.kind} from --crds is not valid for this version"
+            unchecked = field["kind"].report(NOT_CHECKED, message, "", Note(fault.origin, fault.message, fault.subject))
+            return [unchecked, *self._custom_metadata(field, None)]
         if versions is None:
             return self._custom_metadata(field, None)
         if kind := versions.get(manifest.api_version):

@@ -63,6 +63,11 @@ class CustomKind:
                 yield from check_rules(field, node)
 
 
+def defined_kind(crd: Field) -> tuple[str, str]:
+    """The group and the kind."""
+    return crd["spec"]["group"].text, crd["spec"]["names"]["kind"].text
+
+
 def served_versions(crd: Field, catalog: Catalog) -> dict[str, CustomKind]:
     """By API version."""
     spec = crd["spec"]
