@@ -23,12 +23,20 @@ Examples:
     metavar="PATTERN",
     help="Skip what matches in a folder, as in .gitignore. Repeats.",
 )
+@click.option(
+    "--crds",
+    multiple=True,
+    metavar="PATH",
+    type=options.FILE,
+    help="Take CRDs from this file or folder. Repeats.",
+)
 @click.option("--list-skipped", is_flag=True, help="Print each file and folder that is not checked, and why.")
 @options.config_options
 def validate(
     files: tuple[str, ...],
     ignore: tuple[str, ...],
     exclude: tuple[str, ...],
+    crds: tuple[str, ...],
     list_skipped: bool,
     overrides: tuple[str, ...],
     kubernetes_version: str | None,
@@ -52,6 +60,7 @@ def validate(
             [rule for each in ignore for rule in each.split(",")],
             overrides,
             exclude,
+            crds,
         )
         for name, reason in sorted({**result.skipped, **result.unbuilt}.items()) if list_skipped else ():
             console.announce(f"{name} is not checked: {reason}")

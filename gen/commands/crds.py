@@ -21,7 +21,9 @@ def read_crds(paths: Sequence[str | Path]) -> tuple[list[Manifest], list[Diagnos
     for path in paths:
         before = len(crds), len(problems)
         is_folder = path != STDIN and os.path.isdir(path)  # noqa: PTH112 - unlike pathlib's, it never raises
-        groups: Sequence[Sequence[str | Path]] = walk_clusters(Path(path), problems) if is_folder else [[path]]
+        groups: Sequence[Sequence[str | Path]] = (
+            walk_clusters(Path(path), problems) if is_folder else [[path]]
+        )
         for file in (file for group in groups for file in group):
             objects: list[Manifest] = []
             try:
@@ -31,6 +33,9 @@ def read_crds(paths: Sequence[str | Path]) -> tuple[list[Manifest], list[Diagnos
                 problems += error.diagnostics
             crds += (each for each in objects if each.group_kind == CRD)
         if before == (len(crds), len(problems)):
-            origin, hint = Origin(Source(source_name(path))), "--crds takes what kubectl get crd -o yaml prints"
+            origin, hint = (
+                Origin(Source(source_name(path))),
+                "--crds takes what kubectl get crd -o yaml prints",
+            )
             problems.append(Diagnostic(EMPTY_INPUT, "this holds no CustomResourceDefinition", origin, hint))
     return crds, problems

@@ -94,14 +94,24 @@ def render(
 
 
 def validate(
-    paths: _Path | Iterable[_Path], *, kubernetes_version: str | None = None, ignore: Iterable[str] = ()
+    paths: _Path | Iterable[_Path],
+    *,
+    kubernetes_version: str | None = None,
+    ignore: Iterable[str] = (),
+    crds: _Path | Iterable[_Path] = (),
 ) -> list[Diagnostic]:
     """The errors and warnings of configs, manifests or folders. Bad input never raises."""
-    names = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    names, crd_names = _names(paths), _names(crds)
     try:
-        return _public(validation.validate(names, kubernetes_version, list(ignore)).diagnostics)
+        return _public(
+            validation.validate(names, kubernetes_version, list(ignore), crds=crd_names).diagnostics
+        )
     except diagnostics.InputError as refused:
         return _public(refused.diagnostics)
+
+
+def _names(paths: _Path | Iterable[_Path]) -> list[str]:
+    return [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
 
 
 def _public(found: Iterable[diagnostics.Diagnostic]) -> list[Diagnostic]:

@@ -18,6 +18,7 @@ from gen.checks.objects.dispatch import NO_SCHEMA, TOO_LARGE_TO_APPLY, check_obj
 from gen.checks.programs import check_programs
 from gen.checks.unknown_values import UnknownValues, without_sops
 from gen.commands.contents import Cluster, Contents
+from gen.commands.crds import read_crds
 from gen.commands.tally import Tally
 from gen.config.load import target_version
 from gen.diagnostics import Diagnostic, InputError, Origin, Source
@@ -53,6 +54,7 @@ def validate(
     ignore: Sequence[str] = (),
     overrides: Sequence[str] = (),
     exclude: Sequence[str] = (),
+    crds: Sequence[str | Path] = (),
 ) -> Validation:
     """Without a version, each config has its own, which the manifests beside it take too."""
     findings = Findings(ignore)
@@ -64,12 +66,14 @@ def validate(
         version = target_version(option)
         findings.add(check_version(option, chooses_images=False))
 
+    given, unread = read_crds(crds)
+    findings.add(unread)
     contents = Contents(paths, exclude, overrides)
     found: list[Diagnostic] = []
     objects, tally, versions = 0, Tally(), set()
     for cluster in contents.clusters(version):
         parts = [list(map(without_sops, part)) for part in cluster.parts]
-        problems, doubts = _check_cluster(cluster._replace(parts=parts))
+        problems, doubts = _check_cluster(cluster._replace(parts=parts), given)
         problems = [each for each in problems if not _is_between_strangers(each, contents)]
         tally.add(list(chain(*parts)), [*contents.problems, *problems, *doubts], ignore)
         found += problems
@@ -80,7 +84,7 @@ def validate(
     if not (contents.configs or objects or any(each.is_error for each in findings.all())):
         findings.add([_nothing_to_check(paths, contents)])
 
-    pipeline = Pipeline(overrides, kubernetes_version, ignore)
+    pipeline = Pipeline(overrides, kubernetes_version, ignore, crds=given)
     diagnostics = findings.all()
     for source in contents.configs:
         try:
@@ -95,14 +99,15 @@ def validate(
     )
 
 
-def _check_cluster(cluster: Cluster) -> tuple[list[Diagnostic], list[Diagnostic]]:
+def _check_cluster(cluster: Cluster, crds: list[Manifest]) -> tuple[list[Diagnostic], list[Diagnostic]]:
     """What is wrong, and where an unknown value keeps us from judging."""
     parts, manifests = cluster.parts, list(chain(*cluster.parts))
-    unknown, found = UnknownValues(manifests), _check_each(manifests, cluster)
+    unknown, found = UnknownValues(manifests), _check_each(manifests, cluster, crds)
     # The rules between objects trust the types, so of a broken object they get only the name.
     broken = {each.subject for each in found if each.is_error}
     if (typed := unknown.without_misfits(found)) is not None:
-        found += _check_each(typed, cluster)
+        # A CEL rule would miss the values that were taken out.
+        found += (each for each in _check_each(typed, cluster, crds) if each.rule.id != "cel-rule")
     names = {each.identity: each for each in cluster.left_out}
     for each in manifests if broken or len(parts) > 1 else ():
         if each.kind in _NAMED_BY_OTHERS and each.identity.name:
@@ -119,9 +124,9 @@ def _check_cluster(cluster: Cluster) -> tuple[list[Diagnostic], list[Diagnostic]
     return problems, doubts
 
 
-def _check_each(manifests: list[Manifest], cluster: Cluster) -> list[Diagnostic]:
+def _check_each(manifests: list[Manifest], cluster: Cluster, crds: list[Manifest]) -> list[Diagnostic]:
     _, problems = check_documents(manifests, (), cluster.version, is_assumed=cluster.is_assumed)
-    found = [*filterfalse(_is_our_large_crd, check_objects(manifests, cluster.version)), *problems]
+    found = [*filterfalse(_is_our_large_crd, check_objects(manifests, cluster.version, crds)), *problems]
     # Anyone's manifests may be meant for server-side apply.
     return [
         each._replace(rule=each.rule.as_warning()) if each.rule is TOO_LARGE_TO_APPLY else each

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import gen
-from tests.checks.resource_cases import STRING, ruled
+from tests.checks.resource_cases import INTEGER, STRING, record, ruled
 from tests.checks.test_custom_resources import crd, widget
 
 ONLY_A = crd(ruled(STRING, "self == 'a'"))
@@ -51,3 +51,8 @@ def test_a_path_without_crds_is_an_error(write, tmp_path):
     file = write("a.yaml", {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "a"}})
     assert rules(file, file) == ["empty-input"]
     assert rules(file, tmp_path / "missing") == ["unreadable-file"]
+
+
+def test_a_variable_in_place_of_a_number_breaks_no_rule(write):
+    definition = crd(ruled(record(a=record(b=INTEGER)), "self.a.b > 0"))
+    assert rules(write("a.yaml", widget({"a": {"b": "${PORT}"}})), write("crd.yaml", definition)) == []

@@ -34,7 +34,8 @@ OPT_IN_API = warning(
     "opt-in-api", "The API version is off unless the API server's --runtime-config turns it on."
 )
 NO_SCHEMA = warning(
-    "no-schema", "A custom resource has no CRD in the same input or from `--crds`, so only its metadata is checked."
+    "no-schema",
+    "A custom resource has no CRD in the same input or from `--crds`, so only its metadata is checked.",
 )
 TOO_LARGE_TO_APPLY = error(
     "too-large-to-apply",
@@ -46,7 +47,9 @@ TOO_LARGE_TO_APPLY = error(
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
-def check_objects(manifests: Sequence[Manifest], version: Version, crds: Sequence[Manifest] = ()) -> Iterator[Diagnostic]:
+def check_objects(
+    manifests: Sequence[Manifest], version: Version, crds: Sequence[Manifest] = ()
+) -> Iterator[Diagnostic]:
     """`crds` describe custom resources, and are not judged themselves."""
     checker = _Checker(version, crds)
     # CRDs go first, since their resources may stand anywhere in the input.
@@ -128,7 +131,9 @@ class _Checker:
         field, versions = manifest.field, self._custom[manifest.group_kind]
         if fault := self._unusable.get(manifest.group_kind):
             message = f"the CRD of {manifest.kind} from --crds is not valid for this version"
-            unchecked = field["kind"].report(NOT_CHECKED, message, "", Note(fault.origin, fault.message, fault.subject))
+            unchecked = field["kind"].report(
+                NOT_CHECKED, message, "", Note(fault.origin, fault.message, fault.subject)
+            )
             return [unchecked, *self._custom_metadata(field, None)]
         if versions is None:
             return self._custom_metadata(field, None)
