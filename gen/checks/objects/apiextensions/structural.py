@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from gen.checks.vocabulary import choice, forbidden, required, unique
+from gen.checks.vocabulary import unique
 from gen.diagnostics import Diagnostic, InputError
-from gen.diagnostics.rules import INVALID_VALUE, LIMIT_EXCEEDED, WRONG_TYPE, warning
+from gen.diagnostics.rules import LIMIT_EXCEEDED, warning
 from gen.files import limits
-from gen.kube.go_patterns import go_pattern, pattern_problem
+from gen.kube.go_patterns import go_pattern
 from gen.kube.versions import Version
-from gen.schema import Node, Schema, go_keywords
+from gen.schema import Node, go_keywords
 from gen.values.field import Field
 from gen.values.origins import derived
 
@@ -19,38 +19,11 @@ NOT_CHECKED = warning(
     "A CEL rule, a pattern or a CRD could not be used here, so a server may still refuse the resource.",
 )
 
-_TYPES = ("array", "boolean", "integer", "number", "object", "string")
 _JUNCTORS = ("allOf", "anyOf", "oneOf")
 _COUNTS = ("minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties")
 _PRESERVE = "x-kubernetes-preserve-unknown-fields"
 _INT_OR_STRING = "x-kubernetes-int-or-string"
 EMBEDDED = "x-kubernetes-embedded-resource"
-
-
-def schema_faults(node: Field, meta: Schema, *, typed: bool, unchecked: bool = False) -> Iterator[Diagnostic]:
-    """What a server refuses in a schema. `meta` cannot see into items or additionalProperties, so we do."""
-    if unchecked and (problems := meta.check(node)):
-        yield from problems
-        return
-    yield from choice(
-        node["type"], _TYPES, "a type", needed=typed and not (node[_PRESERVE] or node[_INT_OR_STRING])
-    )
-    yield from forbidden(node["$ref"], "in a CRD", "write the schema out in its place")
-    if node["uniqueItems"]:
-        yield from forbidden(node["uniqueItems"], "in a CRD", "use x-kubernetes-list-type: set")
-    if typed and node["type"].text == "array" and not node["items"].is_set:
-        yield from required(node["items"])
-    if pattern_problem(node["pattern"].text):
-        yield node["pattern"].report(INVALID_VALUE, f"{node['pattern'].quoted} is not a regular expression")
-    for _, child in node["properties"].items():
-        yield from schema_faults(child, meta, typed=typed)
-    for branch in (node["not"], *(branch for keyword in _JUNCTORS for branch in node[keyword])):
-        yield from schema_faults(branch, meta, typed=False) if branch else ()
-    for child, other in ((node["items"], list), (node["additionalProperties"], bool)):
-        if isinstance(child.value, dict):
-            yield from schema_faults(child, meta, typed=typed, unchecked=True)
-        elif child.is_set and not isinstance(child.value, other):
-            yield child.report(WRONG_TYPE, f"expected a schema, not {child.quoted}")
 
 
 def json_schema(node: Any, *, closed: bool, version: Version | None = None) -> Node:
