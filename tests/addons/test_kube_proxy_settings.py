@@ -21,6 +21,13 @@ from tests.addons.test_kube_proxy import conf
             "--vm",
         ),
         ("v1.34.3", "extraArgs: [--log-text-split-stream]", "error", "conflicting-fields", "--log"),
+        (
+            "v1.35.0",
+            "config: {featureGates: {GracefulNodeShutdown: false, WindowsGracefulNodeShutdown: false}}",
+            "warning",
+            "feature-gate-dependency",
+            "Graceful",
+        ),
         ("v1.34.3", "image: a.io/kube-proxy:v1.20.15", "error", "proxy-api-not-served", "a.io"),
         ("v1.20.3", "image: a.io/kube-proxy:v1.21.2", "error", "proxy-api-not-served", "a.io"),
         ("v1.34.3", "image: a.io/kube-proxy:v1.30.3", "warning", "proxy-skew", "a.io"),

@@ -126,6 +126,15 @@ def test_settings_that_work_together_pass(gm, kubelet):
         ("extraArgs: {root-dir: kubelet}", "invalid-value"),
         ("extraArgs: [--help]", "invalid-value"),
         ("extraArgs: [--version]", "invalid-value"),
+        ("extraArgs: [--version=]", "invalid-value"),
+        ("extraArgs: [--topology-manager-policy-options=]", "invalid-value"),
+        (
+            f"config: {{{STATIC_CPU}}}, "
+            "extraArgs: {cpu-manager-policy-options: 'full-pcpus-only=true,strict-cpu-reservation=true'}",
+            "invalid-value",
+        ),
+        ("extraArgs: {max-open-files: 0}", "invalid-value"),
+        ("config: {maxOpenFiles: 7}", "out-of-range"),
         ("extraArgs: [--hairpin-mode=]", "invalid-value"),
         ("extraArgs: {node-ip: '10.0.0.1,10.0.0.2'}", "invalid-value"),
         ("extraArgs: {reserved-memory: memory=1Gi}", "invalid-value"),
@@ -157,9 +166,20 @@ def test_flags_are_checked_together_where_there_are_no_drop_ins(gm):
         (36, "featureGates: {DisableNodeKubeProxyVersion: true, GitRepoVolumeDriver: false}", []),
         (36, "featureGates: {GitRepoVolumeDriver: true}", ["locked-feature-gate"]),
         (37, "featureGates: {DisableCPUQuotaWithExclusiveCPUs: true}", []),
+        (34, "featureGates: {ClusterTrustBundleProjection: true}", []),
+        (35, "featureGates: {ClusterTrustBundleProjection: true}", ["feature-gate-dependency"]),
+        (35, "featureGates: {ClusterTrustBundleProjection: true, ClusterTrustBundle: true}", []),
+        (35, "featureGates: {UserNamespacesSupport: false}", ["feature-gate-dependency"]),
+        (35, "featureGates: {UserNamespacesSupport: false, ProcMountType: false}", []),
+        (35, "imageMinimumGCAge: -1s", []),
+        (36, "imageMinimumGCAge: -1s", ["out-of-range"]),
+        (30, "tracing: {endpoint: ''}", ["invalid-value"]),
+        (30, "tracing: {endpoint: 'dns://collector:4317'}", ["invalid-value"]),
+        (30, "tracing: {endpoint: 'dns:///collector:4317'}", []),
+        (31, "tracing: {endpoint: ''}", []),
     ],
 )
-def test_a_gate_has_the_default_of_its_minor(gm, minor, config, expected):
+def test_gates_and_values_follow_their_minor(gm, minor, config, expected):
     assert rules(alone(gm, f"config: {{{config}}}", minor)) == expected
 
 

@@ -1,11 +1,13 @@
 """A small run of the kubelet's differential, and its node; `make differential` is the large one."""
 
+import re
 from pathlib import Path
 
 import pytest
 
+from gen.checks.documents.kubelet_names import CIPHERS
 from tools.differential.kubelet.comparison import compare_kubelet
-from tools.differential.kubelet.node import joined_node
+from tools.differential.kubelet.node import UndecidedError, joined_node, output_of
 
 
 @pytest.fixture(scope="module")
@@ -38,3 +40,15 @@ def test_an_exit_at_the_end_of_the_start_is_seen(node):
     flags = ["--enforce-node-allocatable=kube-reserved", "--kube-reserved-cgroup=/absent"]
 
     assert "Failed to start ContainerManager" in node.exit_of(flags, "")
+
+
+def test_a_slow_start_is_no_verdict(node, monkeypatch):
+    monkeypatch.setattr("tools.differential.kubelet.node._PATIENCE_SECONDS", 0)
+
+    with pytest.raises(UndecidedError):
+        node.exit_of([], "")
+
+
+@pytest.mark.parametrize("minor", [25, 34])
+def test_our_cipher_suites_are_those_that_the_kubelet_lists(minor):
+    assert set(re.findall(r"\bTLS_\w+", output_of(minor, "kubelet", "--help"))) == set(CIPHERS)

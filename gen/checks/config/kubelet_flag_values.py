@@ -20,6 +20,11 @@ def read_flag_value(name: str, go_type: str, text: str) -> object:
     """Raises ValueError, with advice. A type that is not known here stays text."""
     if name in THRESHOLD_FLAGS:
         return _pairs(text, "<")
+    if name.endswith("-manager-policy-options"):  # a comma does not end the value
+        key, equals, value = text.partition("=")
+        if not equals:
+            raise ValueError("write name=value")
+        return {key.strip(): value.strip()}
     if name == "node-labels":  # the only map whose keys need no value
         return _pairs(",".join(item if "=" in item else f"{item}=" for item in _items(text)))
     return _READERS.get(name if name in _OWN_SYNTAX else go_type, str)(text)

@@ -1,6 +1,6 @@
 """The feature gates of a Kubernetes component, by minor."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from gen.diagnostics import Diagnostic, did_you_mean, quote
 from gen.diagnostics.rules import error, warning
@@ -21,8 +21,37 @@ STABLE_GATE = warning(
     "A stable feature is turned off. Most such gates are locked, and the component exits.",
 )
 
+GATE_DEPENDENCY = warning(
+    "feature-gate-dependency",
+    "From Kubernetes 1.35 a component exits when a feature gate is on and one that it depends on is off.",
+)
+
 _GROUPS = ("AllAlpha", "AllBeta")
 _LOCKS_UNKNOWN_IN = (16, 19)
+# Each gate that can be off, and those that depend on it. Read from the source of 1.35 and 1.37.
+_DEPENDENTS = {
+    "APIServerIdentity": "StorageVersionAPI UnknownVersionInteroperabilityProxy",
+    "ClusterTrustBundle": "ClusterTrustBundleProjection",
+    "ContainerRestartRules": "RestartAllContainersOnContainerExits",
+    "DRAConsumableCapacity": "DRAFractionalCapacityRange",
+    "DRADeviceTaints": "DRADeviceTaintRules",
+    "DRAPartitionableDevices": "DRADeviceCompatibilityGroups DRAPartitionableDevicesType",
+    "DRAResourceClaimDeviceStatus": "DRADeviceBindingConditions DRAResourceClaimGranularStatusAuthorization",
+    "DRAResourcePoolStatus": "DRAPartitionableDevicesType",
+    "DeclarativeValidation": "DeclarativeValidationTakeover",
+    "GenericWorkload": "CompositePodGroup DRAWorkloadResourceClaims GangScheduling PodGroupPreemptionPolicy "
+    "TopologyAwareWorkloadScheduling WorkloadWithJob",
+    "GracefulNodeShutdown": "GracefulNodeShutdownBasedOnPodPriority WindowsGracefulNodeShutdown",
+    "ImageVolume": "ImageVolumeWithDigest",
+    "MatchLabelKeysInPodTopologySpread": "MatchLabelKeysInPodTopologySpreadSelectorMerge",
+    "NodeDeclaredFeatures": "ExtendWebSocketsToKubelet InPlacePodLevelResourcesVerticalScaling "
+    "InPlacePodVerticalScalingInitContainers RestartAllContainersOnContainerExits",
+    "PodLevelResources": "InPlacePodLevelResourcesVerticalScaling PodLevelResourceManagers "
+    "PodLevelResourcesFixDefaulting PodLevelResourcesFixKubeletQOSClass",
+    "ResourceHealthStatus": "ResourceHealthStatusMessage",
+    "TopologyAwareWorkloadScheduling": "CompositePodGroup",
+    "UserNamespacesSupport": "ProcMountType UserNamespacesHostNetworkSupport",
+}
 
 
 def check_gates(gates: Field, version: Version) -> Iterator[Diagnostic]:
@@ -37,6 +66,17 @@ def check_gates(gates: Field, version: Version) -> Iterator[Diagnostic]:
         elif stage == "ga" and not is_on and version.minor in _LOCKS_UNKNOWN_IN:
             message = f"{name} is stable in Kubernetes {version.series}, and probably cannot be turned off"
             yield gate.report(STABLE_GATE, message, "remove it")
+
+
+def check_dependencies(gates: Mapping[str, Field], version: Version) -> Iterator[Diagnostic]:
+    """Of all the gates that a component ends up with."""
+    values = Field({name: gate.value for name, gate in gates.items()})
+    for needed, dependents in _DEPENDENTS.items() if gates and version.since("1.35") else ():
+        for name in dependents.split() if is_off(needed, values, version) else ():
+            typed = [gates[each] for each in (name, needed, *_GROUPS) if each in gates]
+            if typed and _stage(name, version) and not is_off(name, values, version):
+                message = f"the feature gate {name} is on, and depends on {needed}, which is off"
+                yield typed[0].report(GATE_DEPENDENCY, message, f"set {needed}: true, or {name}: false")
 
 
 def is_off(name: str, gates: Field, version: Version) -> bool:

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
+from gen.checks.documents.common_settings import logging_clashes
 from gen.checks.documents.discovery import Found
+from gen.checks.documents.feature_gates import check_dependencies
 from gen.checks.documents.kubelet_managers import check_policy_options, manager_clashes
 from gen.checks.documents.kubelet_server import check_health_port, server_clashes
 from gen.checks.documents.kubelet_settings import Clash, Settings, needs_gate
@@ -59,6 +61,7 @@ def check(found: Found) -> Iterator[Diagnostic]:
 def check_settings(settings: Settings, when_absent: Rule) -> Iterator[Diagnostic]:
     """Each value has passed its own checks by now."""
     yield from check_policy_options(settings)
+    yield from check_dependencies(settings.entries("featureGates"), settings.version)
     yield from check_health_port(settings)
     yield from _zeros(settings)
     for rule in (
@@ -66,7 +69,8 @@ def check_settings(settings: Settings, when_absent: Rule) -> Iterator[Diagnostic
         _images,
         _cgroups,
         _grace_periods,
-        _logging,
+        logging_clashes,
+        _log_query,
         server_clashes,
         _needs,
         manager_clashes,
@@ -158,18 +162,7 @@ def _grace_periods(settings: Settings) -> Iterator[Clash]:
             yield Clash(threshold, period, "a soft threshold needs a grace period", hint)
 
 
-def _logging(settings: Settings) -> Iterator[Clash]:
-    form, modules = settings["logging.format"], settings["logging.vmodule"]
-    if form.text == "json":
-        yield from needs_gate(settings, form, "LoggingBetaOptions")
-        if modules:
-            yield Clash(modules, form, "only the text format has levels by file", "keep one of the two")
-    for name in ("json", "text"):
-        split, size = (f"logging.options.{name}.{key}" for key in ("splitStream", "infoBufferSize"))
-        # The default of the flag for splitStream overwrites what a file says.
-        for option in (settings[size], *settings.flags.get(split, ())[-1:]):
-            if option and option.value != "0":
-                yield from needs_gate(settings, option, "LoggingAlphaOptions")
+def _log_query(settings: Settings) -> Iterator[Clash]:
     query, handler = settings["enableSystemLogQuery"], settings["enableSystemLogHandler"]
     if query and handler.value is False:
         yield Clash(query, handler, "this needs enableSystemLogHandler", "set enableSystemLogHandler: true")

@@ -53,6 +53,9 @@ def check_policy_options(settings: Settings) -> Iterator[Diagnostic]:
                 if minor <= _NEWEST_READ:
                     noun = f"an option of this policy in Kubernetes {settings.version.series}"
                     yield from choice(option.as_key, known, noun, even_empty=True)
+            elif "," in option.text:
+                message = f"{name} cannot be {option.quoted}"
+                yield option.report(INVALID_VALUE, message, "give each option its own entry, or its own flag")
             elif name == "max-allowable-numa-nodes":
                 digits = option.text.removeprefix("+")
                 if not (digits.isascii() and digits.isdigit() and len(digits) < 19 and int(digits) >= 8):

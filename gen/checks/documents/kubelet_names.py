@@ -27,7 +27,7 @@ _SYSCTL = rf"(?:{_SEGMENT}[./])*(?:(?:[a-z0-9][-_a-z0-9]*)?\*|{_SEGMENT})"
 _NAMESPACED = r"(?:net|fs\.mqueue)\..*|kernel\.sem"
 _IPC_BY_PREFIX = r"kernel\.(?:shm|msg).*"
 _IPC_BY_NAME = r"kernel\.(?:shm(?:all|max|mni|_rmid_forced)?|msg(?:max|mnb|mni)?)"
-_MAYBE_LATER = r"user\..*|kernel\.(?:domainname|hostname)"
+_MAYBE_LATER = r"user\..*|kernel\.domainname"
 
 
 def parse_sysctl(text: str, version: Version) -> None:

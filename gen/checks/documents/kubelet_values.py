@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from gen.checks.documents.common_settings import common_checks
+from gen.checks.documents.common_settings import common_checks, not_negative_time
 from gen.checks.documents.feature_gates import check_gates
 from gen.checks.documents.kubelet_names import CIPHERS, parse_image_pattern, parse_sysctl
 from gen.checks.vocabulary import (
@@ -43,7 +43,7 @@ _SIGNALS = (
     *(f"{disk}.{what}" for disk in ("nodefs", "imagefs") for what in ("available", "inodesFree")),
 )
 _NOT_NEGATIVE = (
-    "eventBurst eventRecordQPS kubeAPIBurst kubeAPIQPS maxOpenFiles maxPods nodeLeaseDurationSeconds "
+    "eventBurst eventRecordQPS kubeAPIBurst kubeAPIQPS maxPods nodeLeaseDurationSeconds "
     "podsPerCore registryBurst registryPullQPS"
 )
 _IP = parsed(parse_ip, "an IP address")
@@ -54,11 +54,13 @@ _ZERO_COUNTS = (
     "containerLogMaxWorkers",
     "maxParallelImagePulls",
     "memoryThrottlingFactor",
+    "tracing.endpoint",
     "userNamespaces.idsPerPod",
 )
 # A flag is read after the defaults, so it can empty these, which the kubelet cannot do without.
 NEVER_EMPTY = (
     "--root-dir",
+    "--version",
     "authorization.mode",
     "configMapAndSecretChangeDetectionStrategy",
     "containerLogMaxSize",
@@ -66,6 +68,7 @@ NEVER_EMPTY = (
     "cpuManagerPolicy",
     "hairpinMode",
     "logging.format",
+    "maxOpenFiles",
     "memoryManagerPolicy",
     "nodeLeaseDurationSeconds",
     "podLogsDir",
@@ -105,12 +108,11 @@ def value_checks(version: Version) -> dict[str, Check]:
         "allowedUnsafeSysctls": each(parsed(lambda text: parse_sysctl(text, version), "a pod's sysctl")),
         "containerRuntimeEndpoint": parsed(_parse_socket, "a runtime's socket"),
         "imageServiceEndpoint": parsed(_parse_socket, "a runtime's socket"),
-        "logging.vmodule": each(_module_level()),
         "preloadedImagesVerificationAllowlist": each(parsed(parse_image_pattern, "a pattern of images")),
         "runOnce": _run_once(),
         "systemCgroups": parsed(_parse_system_cgroup, "a cgroup for the system"),
         "tlsCipherSuites": each(choice(CIPHERS, "a cipher suite by its IANA name", even_empty=True)),
-        "tracing.endpoint": parsed(_parse_collector, "a collector's address"),
+        "tracing.endpoint": _collector(version),
         "clusterDNS": each(_IP),
         "featureGates": lambda gates, scope: check_gates(gates, scope.version),
         "podLogsDir": parsed(_parse_log_folder, "a folder for logs"),
@@ -156,10 +158,11 @@ def _ranges(version: Version) -> dict[str, Check]:
         "containerLogMonitorInterval": _never_zero("3s"),
         "cpuCFSQuotaPeriod": _never_zero("1ms" if version.since("1.26") else "1us", "1s"),
         "crashLoopBackOff.maxContainerRestartPeriod": _never_zero("1s", "5m"),
+        "maxOpenFiles": in_range(10),  # it holds more than these open before it has a pod
         "maxParallelImagePulls": in_range(1),
         **dict.fromkeys(("iptablesDropBit", "iptablesMasqueradeBit"), in_range(0, 31)),
-        **dict.fromkeys(NEVER_INSTANT, _not_negative_time()),
-        "logging.verbosity": in_range(0, 2**31 - 1),
+        **dict.fromkeys(NEVER_INSTANT, not_negative_time()),
+        **({"imageMinimumGCAge": not_negative_time()} if version.since("1.36") else {}),
         "memoryThrottlingFactor": _throttling_factor(),
         "userNamespaces.idsPerPod": _ids_per_pod(),
         "nodeStatusMaxImages": in_range(-1),
@@ -223,9 +226,15 @@ def _parse_socket(text: str) -> None:
         raise ValueError("write it like unix:///run/containerd/containerd.sock")
 
 
-def _parse_collector(text: str) -> None:
-    if "://" in text and text.partition("://")[0].lower() not in ("dns", "unix", "unix-abstract"):
-        raise ValueError("write a host and a port, like localhost:4317")
+def _collector(version: Version) -> Check:
+    def parse(text: str) -> None:
+        if "://" in text and text.partition("://")[0].lower() not in ("dns", "unix", "unix-abstract"):
+            raise ValueError("write a host and a port, like localhost:4317")
+        # Later kubelets do not resolve it until they have a trace to send.
+        if version.until("1.30") and re.fullmatch(r"|dns:(//[^/]*)?/?", text):
+            raise ValueError("write a host and a port, like localhost:4317, or leave it out")
+
+    return parsed(parse, "a collector's address")
 
 
 def _parse_host_name(text: str) -> None:
@@ -285,11 +294,6 @@ def _never_zero(length: Field, low: str, high: str = "") -> Iterator[Diagnostic]
 
 
 @word
-def _not_negative_time(length: Field) -> Iterator[Diagnostic]:
-    return duration_in_range(length) if length.text else in_range(length, 0)
-
-
-@word
 def _throttling_factor(factor: Field) -> Iterator[Diagnostic]:
     if not 0 < factor.value <= 1:
         yield factor.report(OUT_OF_RANGE, f"it must be above 0 and at most 1, not {factor.quoted}")
@@ -311,14 +315,6 @@ def _version(field: Field) -> Iterator[Diagnostic]:
     """Given a version, the kubelet reports that one and runs."""
     if not re.fullmatch(r"0|f|F|false|False|FALSE|v[0-9].*", field.text):
         yield from _run_once(field)
-
-
-@word
-def _module_level(item: Field) -> Iterator[Diagnostic]:
-    pattern = item["filePattern"]
-    if not pattern or {"=", ","} & {*pattern.text}:
-        yield pattern.report(INVALID_VALUE, 'a file pattern must not be empty, nor hold "=" or ","')
-    yield from in_range(item["verbosity"], 0, 2**31 - 1)
 
 
 @word

@@ -14,7 +14,7 @@ from random import Random
 import gen
 from gen.kube.versions import Version, parse_version
 from tools.differential.kubelet.cases import Case, as_typed, cases
-from tools.differential.kubelet.node import CONFIG_FILE, joined_node
+from tools.differential.kubelet.node import CONFIG_FILE, UndecidedError, joined_node
 from tools.testbed.programs import KUBERNETES_RELEASES
 
 LEAST_CATCH_RATE = 0.99
@@ -66,7 +66,8 @@ class Comparison:
 
     @property
     def passed(self) -> bool:
-        return self.catch_rate >= LEAST_CATCH_RATE and not self.counts["FALSE ERROR"]
+        is_decided = self.counts["undecided"] <= self.counts.total() / 20
+        return is_decided and self.catch_rate >= LEAST_CATCH_RATE and not self.counts["FALSE ERROR"]
 
     def record(self, case: Case, findings: Sequence[gen.Diagnostic], last_words: str | None) -> None:
         errors = [each for each in findings if each.severity == "error"]
@@ -92,7 +93,7 @@ class Comparison:
             f"and {counts['set apart']} more of this machine; "
             f"refused {counts['refused']} and warned of {counts['warned']} "
             f"({self.catch_rate:.2%}); {counts['FALSE ERROR']} false errors; "
-            f"{counts['stricter']} stricter on purpose"
+            f"{counts['stricter']} stricter on purpose; {counts['undecided']} undecided"
         )
         return "\n".join([*sorted(set(self.lines), reverse=True), summary])
 
@@ -110,7 +111,11 @@ def compare_kubelet(minor: int, count: int, seed: int) -> Comparison:
             ours = render(case)
             started.append((case, ours.findings, pool.submit(node.exit_of, ours.flags, ours.config)))
         for case, findings, start in started:
-            comparison.record(case, findings, start.result())
+            try:
+                comparison.record(case, findings, start.result())
+            except UndecidedError as last_words:
+                comparison.counts["undecided"] += 1
+                comparison.lines.append(f"undecided: {json.dumps(case)}\n    {last_words}")
     return comparison
 
 

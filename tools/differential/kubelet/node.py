@@ -42,7 +42,11 @@ _CONTAINED = b"the kubelet is next\n"
 # The last step of its start, after the container manager and the eviction manager.
 _STARTED = b"Starting Kubelet Plugin Manager"
 _SETTLE_SECONDS = 0.2
-_PATIENCE_SECONDS = 15
+_PATIENCE_SECONDS = 20
+
+
+class UndecidedError(Exception):
+    """The kubelet neither ended nor got through its start in time."""
 
 
 @dataclass(frozen=True)
@@ -68,11 +72,13 @@ class Node:
             command += [files, str(self.folder / "runtime.sock"), str(kubernetes(self.minor) / "kubelet")]
             pipe = subprocess.PIPE
             with subprocess.Popen(
-                [*command, *self._kubeadm_flags(), *flags], stdin=pipe, stdout=subprocess.DEVNULL, stderr=pipe
+                [*command, *self._kubeadm_flags(), *flags], stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT
             ) as process:
-                assert process.stdin and process.stderr  # noqa: PT018
-                log, ended = _watch(process.stderr.fileno())
+                assert process.stdin and process.stdout  # noqa: PT018
+                log, ended = _watch(process.stdout.fileno())
                 process.communicate()
+        if not ended and _STARTED not in log:
+            raise UndecidedError(log[-200:].decode(errors="replace"))
         if _CONTAINED not in log:
             raise RuntimeError(f"could not contain a kubelet:\n{log.decode(errors='replace')}")
         return _last_words(log.partition(_CONTAINED)[2].decode(errors="replace")) if ended else None
@@ -125,7 +131,7 @@ def _write(root: Path, path: str, text: str) -> None:
 
 
 def _watch(output: int) -> tuple[bytes, bool]:
-    """The log, and whether it ended. A kubelet that buffers its log is judged by its staying."""
+    """The log, and whether it ended."""
     log, deadline = b"", time.monotonic() + _PATIENCE_SECONDS
     while (left := deadline - time.monotonic()) > 0 and select.select([output], [], [], left)[0]:
         if not (more := os.read(output, 1 << 16)):

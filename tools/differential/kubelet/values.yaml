@@ -5,7 +5,7 @@ cpu:
   cpuManagerPolicy --cpu-manager-policy: [[static, none], [Static, dynamic]]
   cpuManagerPolicyOptions --cpu-manager-policy-options:
     - [{full-pcpus-only: "true"}, {distribute-cpus-across-numa: "true"}, {align-by-socket: "true"}, {strict-cpu-reservation: "true"}]
-    - [{full-pcpus-only: "maybe"}, {full-cpus: "true"}]
+    - [{full-pcpus-only: "maybe"}, {full-cpus: "true"}, {distribute-cpus-across-cores: "true"}, {prefer-align-cpus-by-uncorecache: "true"}]
   reservedSystemCPUs --reserved-cpus: [["0", "0-1"], ["1-0", "0,", a, "0, 1", "900"]]
   kubeReserved --kube-reserved: &reserved
     - [{cpu: 500m}, {cpu: 100m, memory: 500Mi}, {memory: 1Gi}, {pid: "1000"}, {ephemeral-storage: 1Gi}]

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from gen.checks.documents.common_settings import common_checks
-from gen.checks.documents.feature_gates import check_gates, is_off
-from gen.checks.documents.kube_proxy.logs import check_logging
+from gen.checks.documents.common_settings import SPLIT_STREAMS, common_checks, logging_clashes
+from gen.checks.documents.feature_gates import check_dependencies, check_gates, is_off
+from gen.checks.documents.kubelet_settings import Settings
 from gen.checks.vocabulary import (
     Check,
     Scope,
@@ -74,12 +74,13 @@ _DEFAULTS: dict[str, list[object]] = {
 def check_settings(config: Field, version: Version, *, is_file: bool) -> Iterator[Diagnostic]:
     yield from settings(_value_checks(version))(config, Scope(version))
     yield from check_gates(config["featureGates"], version)
+    yield from check_dependencies(dict(config["featureGates"].items()), version)
     yield from _mode(config, version)
     yield from _backend(config, version, is_file=is_file)
     yield from _node_port_addresses(config["nodePortAddresses"], version)
     yield from _local_traffic(config, version)
     yield from _listeners(config)
-    yield from check_logging(config, version)
+    yield from _logging(config, version)
     if is_file:
         yield from _unread_sections(config)
 
@@ -236,6 +237,12 @@ def _listeners(config: Field) -> Iterator[Diagnostic]:
         yield blamed.report(
             rule, f"health checks and metrics would both listen on port {ports.pop()}", "give each its own"
         )
+
+
+def _logging(config: Field, version: Version) -> Iterator[Diagnostic]:
+    flags = {path: [setting(config, path)] for path in SPLIT_STREAMS}  # by now only a flag can have set these
+    for field, _, message, hint in logging_clashes(Settings(version, config, flags=flags)):
+        yield field.report(CONFLICTING_FIELDS, message, hint)
 
 
 def _unread_sections(config: Field) -> Iterator[Diagnostic]:
