@@ -24,6 +24,7 @@ _NEEDS = {
     "is not in or below": "it reads a file outside its folder",
     r"ENC\[": "it holds an encrypted object",
 }
+_PATCH = re.compile(r"(?<![a-z])patch(es)?(?![a-z])", re.IGNORECASE)
 _BROKEN_TEMPLATE = re.compile(r"parse error (?:at|on) (?!.*not defined)")
 
 
@@ -65,7 +66,7 @@ class Builds:
     def is_spare_patch(self, file: Path) -> bool:
         """One that lies with a kustomization which does not name it now."""
         return any(
-            "patch" in str(file.relative_to(folder)).lower() and _real(folder) in self._folders
+            _PATCH.search(str(file.relative_to(folder))) and _real(folder) in self._folders
             for folder in file.parents[:2]
         )
 

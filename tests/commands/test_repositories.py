@@ -141,3 +141,11 @@ def test_without_the_programs_nothing_is_built_and_no_part_is_judged_alone(gm, m
     assert sorted(validate(["."]).unbuilt) == ["chart", "patched", "plain"]
     assert found(".") == [("invalid-name", "plain/a.yaml")]
     assert found("chart") == [("empty-input", "chart")]
+
+
+def test_beside_a_kustomization_only_a_spare_patch_is_skipped(gm):
+    gm.write("kustomization.yaml", "resources: []\n")
+    gm.write("replicas-patch.yaml", PATCH)
+    gm.write("dispatcher.yaml", BAD)
+    assert list(validate(["."]).skipped) == ["replicas-patch.yaml"]
+    assert found(".") == [("invalid-name", "dispatcher.yaml")]
