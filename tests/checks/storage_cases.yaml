@@ -106,10 +106,13 @@ a claim in the older shape:
   kind: ResourceClaim
   spec:
     devices:
-      requests: [{name: gpu, deviceClassName: a, count: -1}]
+      requests:
+        - {name: gpu, deviceClassName: a, count: -1}
+        - {name: any, count: 2, firstAvailable: [{name: a, deviceClassName: a}]}
       constraints: [{requests: [nic], matchAttribute: numa}]
   errors:
     - out-of-range spec.devices.requests[0].count
+    - conflicting-fields spec.devices.requests[1].count
     - invalid-name spec.devices.constraints[0].matchAttribute
     - invalid-value spec.devices.constraints[0].requests[0]
 a slice's devices:

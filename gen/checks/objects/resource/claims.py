@@ -85,6 +85,9 @@ def _request(request: Field, scope: Scope) -> Iterator[Diagnostic]:
     elif alternatives:
         yield from needs_gate(alternatives, scope, "DRAPrioritizedList", 34)
         yield from _alternatives(alternatives, scope)
+        for key in ("selectors", "allocationMode", "count", "adminAccess", "tolerations"):
+            if request[key] or isinstance(request[key].value, list | bool):
+                yield from forbidden(request[key], "beside firstAvailable", "move it into the alternatives")
     else:
         yield from required(exact, "give exactly or firstAvailable")
 

@@ -12,7 +12,7 @@ from gen.values.field import Field
 @word
 def _only_labels_and_annotations(metadata: Field) -> Iterator[Diagnostic]:
     for key, value in metadata.items():
-        if value and key not in ("labels", "annotations"):
+        if (value or value.value == []) and key not in ("labels", "annotations"):
             yield from forbidden(value, "in a claim's template")
 
 
