@@ -131,7 +131,14 @@ class Contents:
                 clusters[version] = Cluster(version or newest_version(), version is None, [[]], [])
             return clusters[version]
 
-        found = [file for file in sources if file in self._roots]
+        for folder in sorted({file.parent for file in sources if file.parent.name == "manifests"}):
+            cluster_of(folder / "any").left_out.extend(index_above(folder).left_out_objects())
+        # A tree's own kustomization only lists its files, and kustomize is far slower at reading them.
+        found = [
+            file
+            for file, source in sources.items()
+            if file in self._roots and not (file.name in _BUILD_FILES and source.text.startswith(HEADER))
+        ]
         if any(file.name in _BUILD_FILES for file in found):
             from gen.commands.builds import Builds
 
@@ -155,8 +162,6 @@ class Contents:
                 read_manifests(source, cluster_of(file).parts[0], self.problems)
             except InputError as error:
                 self.problems += error.diagnostics
-        for folder in sorted({file.parent for file in sources if file.parent.name == "manifests"}):
-            cluster_of(folder / "any").left_out.extend(index_above(folder).left_out_objects())
         yield from clusters.values()
 
     def _manifest_files(self, sources: dict[Path, Source]) -> Iterator[tuple[Path, Source]]:

@@ -150,3 +150,13 @@ def test_daemon_sets_for_the_same_nodes_cannot_share_a_host_port(gm):
         ("host-port-collision", "warning")
     ]
     assert rules(gm, "-", stdin=daemon("a", "ssd") + daemon("b", "hdd")) == []
+
+
+def test_a_rendered_tree_is_read_without_kustomize(gm, monkeypatch):
+    assert gm("render", gm.config("addons: {kube-proxy: {}}"), "--out", "tree").code == 0
+    for name in ("kustomize", "kubectl"):
+        gm.write(f"bin/{name}", "#!/bin/sh\nexit 1").chmod(0o755)
+    monkeypatch.setenv("PATH", "bin")
+    code, _, err = gm("validate", "--strict", "tree")
+    assert code == 0, err
+    assert "not built" not in err
