@@ -50,6 +50,7 @@ class PoolSettings(TypedDict):
     fake: bool
     zones: NotRequired[list[str]]
     capacity: NotRequired[dict[str, str | int | float]]
+    allocatable: NotRequired[dict[str, str | int | float]]
     annotations: NotRequired[dict[str, str]]
     nodeInfo: NotRequired[dict[str, Any]]
 

@@ -17,6 +17,12 @@ options:
       type: string
       title: a controller
       enum: [fake-kubelet, kwok]
+    taint:
+      description: >-
+        false leaves the controller's taint off the fake nodes, so that workloads land there unchanged. It is for a
+        cluster that only simulates: a pod on a fake node is reported as running, and runs nowhere.
+      default: true
+      type: boolean
     cidr:
       description: >-
         The range of fake pods' addresses, from the address as written. Make it large enough for all of them:
@@ -209,8 +215,11 @@ derivedForPools:
     {"kubernetes.io/arch": pool.fakeInfo.architecture, "kubernetes.io/os": pool.fakeInfo.operatingSystem}
     | merge(controller.labels, pool.roleLabels, pool.nodeLabels)
   fakeAnnotations: controller.annotations | merge(pool.annotations) or none
-  fakeTaints: '[controller.taint] + pool.nodeTaints | reject("eq", controller.taint) | list'
-  fakeCapacity: usualCapacity | merge(pool.capacity, pool.extendedResources)
+  fakeTaints: >-
+    ([controller.taint] + pool.nodeTaints | reject("eq", controller.taint) | list)
+    if options.taint else (pool.nodeTaints or none)
+  fakeCapacity: usualCapacity | merge(pool.allocatable, pool.capacity, pool.extendedResources)
+  fakeAllocatable: pool.fakeCapacity | merge(pool.allocatable)
 
 checks:
   - for:

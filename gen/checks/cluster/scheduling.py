@@ -107,4 +107,5 @@ def _check_resources(config: Config, rows: Sequence[Row]) -> Iterator[Diagnostic
 
 
 def _offered(pool: Pool) -> dict[str, str | int | float]:
-    return pool.settings.get("capacity", {}) | pool.settings["extendedResources"]
+    capacity = pool.settings.get("capacity", {}) | pool.settings["extendedResources"]
+    return capacity | pool.settings.get("allocatable", {})

@@ -9,11 +9,13 @@ from gen.diagnostics.rules import (
     DUPLICATE_ENTRY,
     IGNORED_SETTING,
     INVALID_NAME,
+    OUT_OF_RANGE,
     fatal,
     warning,
 )
 from gen.kube.manifest import FAKE_LABEL, POOL_LABEL
 from gen.kube.names import kubelet_may_set
+from gen.kube.quantities import parse_quantity
 
 RESTRICTED_LABEL = fatal(
     "restricted-label",
@@ -28,7 +30,7 @@ FAKE_NODES_IN_CLOUD = warning(
 
 _STANDARD = ("cpu", "memory", "pods", "ephemeral-storage")
 _ONLY_REAL = ("kubelet", "extendedResourcesVia", "nodeSelector")
-_ONLY_FAKE = ("zones", "capacity", "annotations", "nodeInfo")
+_ONLY_FAKE = ("zones", "annotations", "nodeInfo")
 
 
 def check_pools(config: Config) -> Iterator[Diagnostic]:
@@ -36,7 +38,8 @@ def check_pools(config: Config) -> Iterator[Diagnostic]:
         yield from _misplaced_settings(pool)
         yield from _labels(pool)
         yield from _repeated_taints(pool)
-        yield from _capacity(pool)
+        yield from _resource_names(pool)
+        yield from _allocatable(pool)
         if pool.fake and config.cluster["cloudProvider"] == "external":
             note = config.field["cluster"]["cloudProvider"].note("the cluster has one")
             message = "a cloud controller may delete these Nodes"
@@ -66,9 +69,9 @@ def _labels(pool: Pool) -> Iterator[Diagnostic]:
             )
 
 
-def _capacity(pool: Pool) -> Iterator[Diagnostic]:
+def _resource_names(pool: Pool) -> Iterator[Diagnostic]:
     """The Node API takes any name, but no Pod could ask for it."""
-    for name, amount in pool.field["capacity"].items():
+    for name, amount in (*pool.field["capacity"].items(), *pool.field["allocatable"].items()):
         if (
             "/" not in name
             and name not in _STANDARD
@@ -76,6 +79,15 @@ def _capacity(pool: Pool) -> Iterator[Diagnostic]:
         ):
             hint = did_you_mean(name, _STANDARD) or f"put example.com/{name} under extendedResources"
             yield amount.as_key.report(INVALID_NAME, f"{quote(name)} is not a resource", hint)
+
+
+def _allocatable(pool: Pool) -> Iterator[Diagnostic]:
+    for name, amount in pool.field["allocatable"].items():
+        stated = (pool.field[key][name] for key in ("extendedResources", "capacity"))
+        whole = next((each for each in stated if each.is_set), amount)
+        if amount.is_set and parse_quantity(str(amount.value)) > parse_quantity(str(whole.value)):
+            message = f"{amount.value} of {name} is more than the node's capacity of {whole.value}"
+            yield amount.report(OUT_OF_RANGE, message, "", whole.note("the capacity is here"))
 
 
 def _repeated_taints(pool: Pool) -> Iterator[Diagnostic]:
