@@ -35,7 +35,7 @@ matrix: $(INSTALLED_DEV)
 bench: $(INSTALLED_DEV)
 	$(BIN)/python -m tools.bench
 
-# Fails if we catch under 95% of what real API servers refuse, or refuse anything that they take.
+# Fails if we catch under 99% of what real API servers refuse, or refuse anything that they take.
 differential: $(INSTALLED_DEV)
 	$(BIN)/python -m tools.differential --minor 34 --minor 25 --count 5000 --seed $(SEED)
 	$(BIN)/python -m tools.differential --kubeadm --minor 34 --minor 30 --count 500 --seed $(SEED)

@@ -153,3 +153,19 @@ a PodSecurityPolicy that contradicts itself:
     - invalid-value spec.runtimeClass.defaultRuntimeClassName
     - out-of-range spec.runAsUser.ranges[0].min
     - required-field spec.runAsGroup.ranges
+a server overlooks a flexVolume beside an earlier source:
+  apiVersion: v1
+  kind: PersistentVolume
+  spec: {capacity: {storage: 1Gi}, accessModes: [ReadWriteOnce], hostPath: {path: /a}, flexVolume: {driver: a}}
+  errors: []
+but not beside a later one:
+  apiVersion: v1
+  kind: PersistentVolume
+  spec:
+    {capacity: {storage: 1Gi}, accessModes: [ReadWriteOnce], csi: {driver: a, volumeHandle: a}, flexVolume: {driver: a}}
+  errors: [conflicting-fields spec.csi]
+a grace period of zero is set:
+  apiVersion: resource.k8s.io/v1
+  kind: ResourceClaimTemplate
+  spec: {metadata: {deletionGracePeriodSeconds: 0}, spec: {}}
+  errors: [conflicting-fields spec.metadata.deletionGracePeriodSeconds]

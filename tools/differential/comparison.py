@@ -17,7 +17,7 @@ from tools.differential.server import Judge, Verdict
 from tools.testbed.control_plane import ControlPlane
 from tools.testbed.programs import KUBERNETES_RELEASES
 
-LEAST_CATCH_RATE = 0.95
+LEAST_CATCH_RATE = 0.99
 # The ids of the rules that refuse, on purpose, what a server takes.
 STRICTER_ON_PURPOSE = frozenset({"too-large-to-apply"})
 _EXAMPLES = 3

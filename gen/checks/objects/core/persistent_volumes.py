@@ -1,8 +1,9 @@
 """PersistentVolumes. Their sources are a pod's, but for Secrets, which need a namespace here."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from gen.checks.objects.any_kind.unvalidated_parts import as_accepted
 from gen.checks.objects.core.claims import check_access_modes, check_size
 from gen.checks.objects.core.pod.affinity import check_node_selector
 from gen.checks.objects.core.pod.paths import no_backsteps
@@ -61,6 +62,21 @@ _SOURCES: dict[str, Check] = {
 }
 
 
+# A server counts the sources in this order, and does not object when it comes to a flexVolume.
+_BEFORE_FLEX = (
+    *("hostPath", "gcePersistentDisk", "awsElasticBlockStore", "glusterfs", "flocker", "nfs"),
+    *("rbd", "quobyte", "cephfs", "iscsi", "cinder", "fc"),
+)
+
+
+@word
+def _one_source(spec: Field) -> Iterable[Diagnostic]:
+    found = exactly_one(spec, tuple(_SOURCES))
+    others = [key for key in _SOURCES if key != "flexVolume" and spec[key].is_set]
+    is_overlooked = len(others) == 1 and others[0] in _BEFORE_FLEX
+    return map(as_accepted, found) if is_overlooked else found
+
+
 @word
 def _capacity(capacity: Field) -> Iterator[Diagnostic]:
     for name, size in capacity.items():
@@ -95,7 +111,7 @@ _any_spec = fields(
         "volumeAttributesClassName": since(34, valid_name(dns_subdomain_problem, "class name")),
     },
     lambda spec, _scope: check_access_modes(spec["accessModes"]),
-    exactly_one(tuple(_SOURCES)),
+    _one_source(),
 )
 _spec = fields(
     {

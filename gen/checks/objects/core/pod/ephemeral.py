@@ -12,7 +12,8 @@ from gen.values.field import Field
 @word
 def _only_labels_and_annotations(metadata: Field) -> Iterator[Diagnostic]:
     for key, value in metadata.items():
-        if (value or value.value == []) and key not in ("labels", "annotations"):
+        is_pointer = key == "deletionGracePeriodSeconds"  # for which 0 counts as set
+        if (value or value.value == [] or is_pointer) and key not in ("labels", "annotations"):
             yield from forbidden(value, "in a claim's template")
 
 
