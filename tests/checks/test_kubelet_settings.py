@@ -127,6 +127,8 @@ def test_settings_that_work_together_pass(gm, kubelet):
         ("extraArgs: [--help]", "invalid-value"),
         ("extraArgs: [--version]", "invalid-value"),
         ("extraArgs: [--version=]", "invalid-value"),
+        ("extraArgs: [--help=false]", "invalid-value"),
+        ("extraArgs: {minimum-container-ttl-duration: -1s}", "out-of-range"),
         ("extraArgs: [--topology-manager-policy-options=]", "invalid-value"),
         (
             f"config: {{{STATIC_CPU}}}, "

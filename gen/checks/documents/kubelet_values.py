@@ -50,6 +50,7 @@ _IP = parsed(parse_ip, "an IP address")
 
 # In a file, zero or empty stands for the default, but for these, which are pointers.
 _ZERO_COUNTS = (
+    "--help",  # even if false
     "containerLogMaxFiles",
     "containerLogMaxWorkers",
     "maxParallelImagePulls",
@@ -153,6 +154,7 @@ def _ranges(version: Version) -> dict[str, Check]:
         **dict.fromkeys(("imageGCHighThresholdPercent", "imageGCLowThresholdPercent"), in_range(0, 100)),
         **dict.fromkeys(("imageMaximumGCAge", "shutdownGracePeriod"), duration_in_range("1s")),
         "shutdownGracePeriodCriticalPods": duration_in_range("1s"),
+        "--minimum-container-ttl-duration": not_negative_time(),
         "containerLogMaxFiles": in_range(2),
         "containerLogMaxWorkers": in_range(1),
         "containerLogMonitorInterval": _never_zero("3s"),
