@@ -11,6 +11,8 @@ from tests.addons.test_kube_proxy import conf
     ("version", "options", "severity", "rule", "typed"),
     [
         ("v1.34.3", "extraArgs: {logtostderr: true}", "error", "unknown-proxy-flag", "logto"),
+        ("v1.34.3", "extraArgs: ['--master=http://[']", "error", "invalid-value", "'--master"),
+        ("v1.30.3", "config: {nodePortAddresses: [primary]}", "error", "needs-version", "primary"),
         ("v1.34.3", "extraArgs: [--v=loud]", "error", "invalid-value", "--v"),
         ("v1.34.3", "extraArgs: [--logging-format=xml]", "error", "invalid-value", "--logging"),
         (

@@ -127,6 +127,7 @@ def test_settings_that_work_together_pass(gm, kubelet):
         ("extraArgs: [--help]", "invalid-value"),
         ("extraArgs: [--version]", "invalid-value"),
         ("extraArgs: [--version=]", "invalid-value"),
+        ("config: {imageServiceEndpoint: 'npipe:////./pipe/a'}", "invalid-value"),
         ("extraArgs: [--help=false]", "invalid-value"),
         ("extraArgs: {minimum-container-ttl-duration: -1s}", "out-of-range"),
         ("extraArgs: [--topology-manager-policy-options=]", "invalid-value"),
@@ -151,6 +152,16 @@ def test_a_setting_breaks_only_its_rule_whatever_the_base_file_holds(gm, kubelet
 def test_a_zero_in_a_drop_in_stands_for_the_default_from_1_32(gm, zero):
     assert rules(alone(gm, f"config: {{{zero}}}", 31)) == ["invalid-value"]
     assert alone(gm, f"config: {{{zero}}}", 32) == []
+
+
+@pytest.mark.parametrize("socket", ["http://localhost:1", "npipe:////./pipe/a"])
+def test_a_wrong_runtime_socket_in_a_drop_in_is_fatal_once_kubeadm_passes_no_flag(gm, socket):
+    def severities(kubelet, minor):
+        return [each["severity"] for each in alone(gm, kubelet, minor)]
+
+    assert severities(f"config: {{containerRuntimeEndpoint: '{socket}'}}", 33) == ["warning"]
+    assert severities(f"config: {{containerRuntimeEndpoint: '{socket}'}}", 34) == ["error"]
+    assert severities(f"extraArgs: {{container-runtime-endpoint: '{socket}'}}", 33) == ["error"]
 
 
 def test_flags_are_checked_together_where_there_are_no_drop_ins(gm):

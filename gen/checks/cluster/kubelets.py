@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from gen.checks.config.kubelet_flags import check_flag, flag_setting, pool_flags
 from gen.checks.config.subnets import node_mask, subnet_ranges
 from gen.checks.documents.discovery import Found
-from gen.checks.documents.kubelet import MISSING_SETTING, RELIES_ON_OTHER_FILE, check_settings
+from gen.checks.documents.kubelet import MISSING_SETTING, RELIES_ON_OTHER_FILE, as_drop_in, check_settings
 from gen.checks.documents.kubelet_settings import Settings
 from gen.config import Config, Pool
 from gen.diagnostics import Diagnostic, listed
@@ -74,6 +74,10 @@ def _check_pool(
     yield from _pod_addresses(settings, config)
     if (policy := settings["memoryManagerPolicy"]).text == "BestEffort":
         yield policy.report(INVALID_VALUE, "only Windows has this policy", "the choices are None and Static")
+    for socket in (settings["containerRuntimeEndpoint"], settings["imageServiceEndpoint"]):
+        if socket.text.lower().startswith("npipe:"):
+            found = socket.report(INVALID_VALUE, "only Windows has named pipes", "use a unix:// socket")
+            yield as_drop_in(found, config.version)
 
 
 def _thresholds(settings: Settings) -> Iterator[Diagnostic]:

@@ -13,6 +13,7 @@ from gen.checks.vocabulary import seconds
 from gen.diagnostics import Diagnostic, Rule
 from gen.diagnostics.rules import CONFLICTING_FIELDS, INVALID_VALUE, error, warning
 from gen.kube.durations import parse_duration
+from gen.kube.versions import Version
 from gen.schema.catalog import catalog_for
 
 MISSING_SETTING = error(
@@ -51,11 +52,17 @@ def check(found: Found) -> Iterator[Diagnostic]:
     schema = catalog_for(version).schema("KubeletConfiguration")
     problems = found.header_and_schema("kubelet.config.k8s.io/v1beta1", schema)
     if problems := problems or list(check_values(config, version)):
-        yield from problems
+        yield from (as_drop_in(each, version) if found.is_kubelet_drop_in else each for each in problems)
     elif not found.is_kubelet_drop_in:  # that is checked with its pool's other files and flags
         # A ConfigMap holds a whole configuration. A file may be one of several in a --config-dir.
         when_absent = RELIES_ON_OTHER_FILE if config.parent is None else MISSING_SETTING
         yield from check_settings(Settings(version, config), when_absent)
+
+
+def as_drop_in(problem: Diagnostic, version: Version) -> Diagnostic:
+    """Before 1.34 kubeadm gives the runtime's socket as a flag, so that of a drop-in does no harm."""
+    is_unread = version.until("1.33") and problem.path.endswith("containerRuntimeEndpoint")
+    return problem._replace(rule=problem.rule.as_warning()) if is_unread else problem
 
 
 def check_settings(settings: Settings, when_absent: Rule) -> Iterator[Diagnostic]:
@@ -89,7 +96,7 @@ def _zeros(settings: Settings) -> Iterator[Diagnostic]:
         is_zero = not (seconds(field) if path in NEVER_INSTANT and field.text else field)
         if is_zero and settings.keeps_zero(path) and path not in settings.flags:
             message = f"before Kubernetes 1.32, {field.quoted} in a drop-in does not stand for the default"
-            yield field.report(INVALID_VALUE, message, "leave the setting out")
+            yield as_drop_in(field.report(INVALID_VALUE, message, "leave the setting out"), settings.version)
 
 
 def _gated(settings: Settings) -> Iterator[Clash]:

@@ -25,7 +25,8 @@ _HEADER = {"apiVersion": "kubelet.config.k8s.io/v1beta1", "kind": "KubeletConfig
 _AT_ONCE = 1  # beside the next render
 # Exits that the same settings would not cause on another machine, by what this one lacks.
 _OF_THE_MACHINE = {
-    "a file or socket": r"(/absent|word\b).*no such file|absent\.(sock|yaml)|directory \S+ did not exist",
+    "a file or socket": r"(/absent|word\b|bootstrap-kubelet\.conf).*no such file"
+    r"|absent\.(sock|yaml)|directory \S+ did not exist",
     "a cgroup": r"cgroup .* (does not exist|has some missing)|root container .* doesn't exist",
     "systemd": r"systemd not running|dbus",
     "cgroup v2": r"cgroup v1|only supported with cgroupv2",

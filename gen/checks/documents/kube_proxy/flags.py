@@ -93,7 +93,7 @@ class Flag(NamedTuple):
         if self.name == "bind-address":
             return text and str(parse_api_ip(text))
         if self.name == "master" and not re.fullmatch(
-            r"(\w+://)?([^\s/\[\]]*|\[[^\s\]]+\](:\d+)?)(/.*)?", text
+            r"(\w+://|(?!\w+://))([^\s/\[\]]*|\[[^\s\]]+\](:\d+)?)(/.*)?", text
         ):
             raise ValueError("write a URL, like https://api.example.com:6443")
         if self.name == "logging-format" and not text:

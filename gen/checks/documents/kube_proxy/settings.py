@@ -192,7 +192,7 @@ def _scheduler(name: Field) -> Iterator[Diagnostic]:
 
 
 def _node_port_addresses(addresses: Field, version: Version) -> Iterator[Diagnostic]:
-    keywords = {"primary": "1.30", "localhost": "1.37", "all": "1.37"}
+    keywords = {"primary": "1.31", "localhost": "1.37", "all": "1.37"}
     for address in addresses:
         if (first := keywords.get(address.text)) is None:
             yield from parsed(address, parse_api_cidr, "a CIDR")
