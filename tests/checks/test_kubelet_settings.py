@@ -130,7 +130,7 @@ def test_settings_that_work_together_pass(gm, kubelet):
         ("config: {imageServiceEndpoint: 'npipe:////./pipe/a'}", "invalid-value"),
         ("extraArgs: [--help=false]", "invalid-value"),
         ("extraArgs: {minimum-container-ttl-duration: -1s}", "out-of-range"),
-        ("extraArgs: [--topology-manager-policy-options=]", "invalid-value"),
+        ("extraArgs: [--cpu-manager-policy-options=]", "invalid-value"),
         (
             f"config: {{{STATIC_CPU}}}, "
             "extraArgs: {cpu-manager-policy-options: 'full-pcpus-only=true,strict-cpu-reservation=true'}",
@@ -162,6 +162,15 @@ def test_a_wrong_runtime_socket_in_a_drop_in_is_fatal_once_kubeadm_passes_no_fla
     assert severities(f"config: {{containerRuntimeEndpoint: '{socket}'}}", 33) == ["warning"]
     assert severities(f"config: {{containerRuntimeEndpoint: '{socket}'}}", 34) == ["error"]
     assert severities(f"extraArgs: {{container-runtime-endpoint: '{socket}'}}", 33) == ["error"]
+
+
+def test_one_flag_takes_several_topology_options_from_1_31(gm):
+    options = "prefer-closest-numa-nodes=true,prefer-closest-numa-nodes=false"
+    flags = (
+        f"extraArgs: {{topology-manager-policy: restricted, topology-manager-policy-options: '{options}'}}"
+    )
+
+    assert [rules(alone(gm, flags, minor)) for minor in (30, 31)] == [["invalid-value"], []]
 
 
 def test_flags_are_checked_together_where_there_are_no_drop_ins(gm):

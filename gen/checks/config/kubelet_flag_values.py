@@ -20,11 +20,6 @@ def read_flag_value(name: str, go_type: str, text: str) -> object:
     """Raises ValueError, with advice. A type that is not known here stays text."""
     if name in THRESHOLD_FLAGS:
         return _pairs(text, "<")
-    if name.endswith("-manager-policy-options"):  # a comma does not end the value
-        key, equals, value = text.partition("=")
-        if not equals:
-            raise ValueError("write name=value")
-        return {key.strip(): value.strip()}
     if name == "node-labels":  # the only map whose keys need no value
         return _pairs(",".join(item if "=" in item else f"{item}=" for item in _items(text)))
     return _READERS.get(name if name in _OWN_SYNTAX else go_type, str)(text)
@@ -96,6 +91,13 @@ def _pairs(text: str, separator: str = "=") -> dict[str, str]:
     return {key.strip(): value.strip() for key, _, value in parts}
 
 
+def _one_pair(text: str) -> dict[str, str]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise ValueError("write name=value")
+    return {key.strip(): value.strip()}
+
+
 def _kept_if(parse: Callable[[str], object]) -> Callable[[str], str]:
     def read(text: str) -> str:
         parse(text)
@@ -118,6 +120,7 @@ _READERS: dict[str, Callable[[str], object]] = {
     "vmodule": _module_levels,
     "mapStringBool": lambda text: {key: _boolean(value) for key, value in _pairs(text).items()},
     "mapStringString": _pairs,
+    "onePair": _one_pair,
     "quantity": _kept_if(parse_quantity),
     "strings": _items,
     "uint": _integer(64),

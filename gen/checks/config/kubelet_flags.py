@@ -58,10 +58,18 @@ def flag_setting(flag: Field, version: Version) -> tuple[str, Field] | None:
     if entry is None or not (equals or entry["type"] in _NEED_NO_VALUE):
         return None
     try:
-        value = read_flag_value(name, entry["type"], text) if equals else True
+        value = _read(name, entry["type"], text, version) if equals else True
     except ValueError:
         return None
     return setting_of(name, version), Field(value, flag, name)
+
+
+def _read(name: str, go_type: str, text: str, version: Version) -> object:
+    # The help calls these maps like any other, but a comma does not end their values.
+    is_one_pair = name == "cpu-manager-policy-options" or (
+        name == "topology-manager-policy-options" and version.until("1.30")
+    )
+    return read_flag_value(name, "onePair" if is_one_pair else go_type, text)
 
 
 def check_flag(flag: Field, pool: Pool, config: Config) -> Iterator[Diagnostic]:
@@ -104,7 +112,7 @@ def _unknown(flag: Field, entry: dict[str, Any] | None, version: Version) -> Dia
 def _check_value(flag: Field, go_type: str, text: str, pool: Pool, config: Config) -> Iterator[Diagnostic]:
     name = flag_name(flag.text)
     try:
-        value: Any = read_flag_value(name, go_type, text)
+        value: Any = _read(name, go_type, text, config.version)
     except ValueError as problem:
         yield flag.report(INVALID_VALUE, f"--{name} cannot be {quote(text)}", str(problem))
         return
