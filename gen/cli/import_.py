@@ -21,6 +21,7 @@ Examples:
   genmanifests import kubeadm.yaml > config.yaml
   genmanifests import --kubernetes-version v1.34.3 policy.yaml
   genmanifests import --kubeadm init.yaml join.yaml
+  kubectl get nodes -o yaml | genmanifests import - > twin.yaml
   kubectl -n kube-system get -o yaml deploy/coredns ds/kube-proxy \\
     cm/kubeadm-config cm/kube-proxy cm/kubelet-config cm/coredns \\
     | genmanifests import - > config.yaml
@@ -43,10 +44,11 @@ Examples:
 def import_(
     files: tuple[str, ...], kubernetes_version: str | None, kubeadm: bool, strict: bool, diagnostics: str
 ) -> None:
-    """Make a config from kubeadm's or a descheduler's files.
+    """Make a config from kubeadm's or a descheduler's files, or Nodes.
 
     A FILE holds kubeadm configs, their ConfigMaps, the live CoreDNS and kube-proxy, or a descheduler policy;
-    - is standard input. Defaults and secrets are left out. Standard error lists what was not carried over,
+    - is standard input. A list of Nodes gives fake pools that stand for them.
+    Defaults and secrets are left out. Standard error lists what was not carried over,
     and what you have to fill in.
     """
     from gen.cli.shared.console import Console

@@ -1,4 +1,4 @@
-"""A config made from kubeadm's configs, their ConfigMaps, or a descheduler policy."""
+"""A config made from kubeadm's configs, their ConfigMaps, a descheduler policy, or a cluster's Nodes."""
 
 from gen.importing.assemble import Imported, import_config
 

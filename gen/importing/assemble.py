@@ -17,11 +17,13 @@ from gen.importing.pools import node_pools
 from gen.importing.pruning import HEADER
 from gen.importing.reading import DNS, PROXY, Documents
 from gen.importing.secrets import without_secrets
+from gen.importing.twin import NOTICE, twin_settings
 from gen.importing.workloads import carry_workloads
 from gen.values.field import Field
 from gen.values.origins import plain
 
 _OWNER = "platform"  # as in the config that `init` prints
+_TWIN_OWNER = "twin"  # another, so that neither config counts the other's objects as its own
 
 # Settings that we would have carried over from the document that they belong in.
 _HOMES = dict.fromkeys(
@@ -51,14 +53,19 @@ def import_config(
     ledger = Ledger()
     try:
         documents = Documents(files, ledger)
+        twin = twin_settings(documents.nodes, kubernetes_version, ledger) if documents.nodes else {}
     except InputError as error:
         raise InputError(map(without_secrets, [*ledger.diagnostics(), *error.diagnostics])) from None
     whole = kubeadm or bool(documents.own)
-    config = _config(documents, release_of(documents, kubernetes_version, ledger), whole, ledger)
+    if twin:
+        config = {"apiVersion": API_VERSION, "owner": _TWIN_OWNER} | twin
+    else:
+        config = _config(documents, release_of(documents, kubernetes_version, ledger), whole, ledger)
     for document in documents.kubeadm:
         _list_the_rest(document, ledger)
+    text = (NOTICE if twin else "") + write_document(plain(config))
     return Imported(
-        write_document(plain(config)), list(map(without_secrets, ledger.diagnostics())), ledger.stand_ins
+        text, list(map(without_secrets, ledger.diagnostics())), ledger.stand_ins
     )
 
 

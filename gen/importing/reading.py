@@ -8,6 +8,7 @@ from gen.diagnostics import Diagnostic, Origin, Source, did_you_mean, refusal
 from gen.diagnostics.rules import INVALID_VALUE
 from gen.files.text import Budget, read_source
 from gen.importing.ledger import NOT_IMPORTED, Ledger
+from gen.importing.node_lists import is_node, only_nodes
 from gen.importing.secrets import holds_secret
 from gen.kube.manifest import Manifest
 from gen.sources.manifests import read_manifests
@@ -43,25 +44,44 @@ class Documents:
         self.inits: list[Field] = []
         self.drop_ins: dict[str, Source] = {}  # our own node files, by pool
         self.kubelets: dict[str, Field] = {}
-        budget = Budget.for_config()
-        sources = [read_source(file, budget) for file in files]
+        self.nodes: list[Field] = []
+        sources = self._without_node_lists(files)
         self.own = [each for each in sources if pool_of(each) and re.search(_KUBEADM_FILE, each.text)]
         for source in sources:
             self._read(source)
         self.workloads = {name: self[kind] for kind, name in _WORKLOADS if self[kind]}
-        if not self._by_kind and not self.joins:
+        if self.nodes and (self._by_kind or self.joins):  # their fake nodes would swallow a real cluster's pods
+            reason = "Nodes are left out of a config for a real cluster"
+            hint = "import them alone, for fake pools that stand for them"
+            ledger.found.append(self.nodes[0].report(NOT_IMPORTED, reason, hint))
+            self.nodes = []
+        if not self._by_kind and not self.joins and not self.nodes:
             raise refusal(
                 INVALID_VALUE,
                 "there is nothing to import",
                 Origin(Source(files[0])) if len(files) == 1 else None,
                 f"import reads {', '.join(_KINDS)}, ConfigMaps that hold these or a Corefile, "
-                "and the workloads of CoreDNS and kube-proxy",
+                "the workloads of CoreDNS and kube-proxy, and Nodes",
             )
         self.cluster, self.init = self["ClusterConfiguration"], self["InitConfiguration"]
         self.kubeadm = [each for each in (self.cluster, self.init, *self.joins) if each]
 
     def __getitem__(self, kind: str) -> Field:
         return self._by_kind.get(kind, Field(None))
+
+    def _without_node_lists(self, files: Sequence[str]) -> list[Source]:
+        """Takes in the files that hold only Nodes. The others share the smaller limit of a config."""
+        for_all, for_others = Budget.for_manifests(), Budget.for_config()
+        others = []
+        for file in files:
+            left = for_all.left
+            source = read_source(file, for_all)
+            if nodes := only_nodes(source):
+                self.nodes += nodes
+            else:
+                for_others.spend(left - for_all.left, source.name)
+                others.append(source)
+        return others
 
     def _read(self, source: Source) -> None:
         pool = pool_of(source)
@@ -115,6 +135,8 @@ class Documents:
                 self._keep(kind, document)
             else:
                 self._ledger.leave_document(document, "of workloads, import reads only kubeadm's two addons")
+        elif is_node(document.value):
+            self.nodes.append(document)
         elif kind == "JoinConfiguration":
             self.joins.append(document)
         elif kind in _KINDS:
