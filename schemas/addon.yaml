@@ -58,7 +58,7 @@ properties:
       enum: [proxy-mode, proxy-config, proxy-tolerates-all, dns-image, dns-upstreams, dns-corefile, dns-replicas,
         dns-stub-domains, dns-hosts,
         eviction-policy, eviction-plugins, kubelet-config, kubelet-flags, kubelet-binary,
-        kubeadm-cluster, kubeadm-init, kubeadm-join, bootstrap-token, ca-hashes, certificate-key]
+        kubeadm-cluster, kubeadm-init, kubeadm-join, bootstrap-token, ca-hashes, certificate-key, fake-taint]
   options:
     description: The JSON Schema of the addon's options.
     type: object

@@ -64,9 +64,7 @@ def import_config(
     for document in documents.kubeadm:
         _list_the_rest(document, ledger)
     text = (NOTICE if twin else "") + write_document(plain(config))
-    return Imported(
-        text, list(map(without_secrets, ledger.diagnostics())), ledger.stand_ins
-    )
+    return Imported(text, list(map(without_secrets, ledger.diagnostics())), ledger.stand_ins)
 
 
 def _config(documents: Documents, release: Release, whole: bool, ledger: Ledger) -> dict[str, Any]:

@@ -72,7 +72,9 @@ def _split(group: Group, key: Callable[[Machine], Hashable]) -> list[Group]:
 def _kind(machine: Machine) -> Hashable:
     return (
         machine.taints,
-        frozenset(each for each in machine.labels.items() if each[0] in _DECISIVE or each[0].startswith(ROLE)),
+        frozenset(
+            each for each in machine.labels.items() if each[0] in _DECISIVE or each[0].startswith(ROLE)
+        ),
         frozenset((key, key[1] in _MEASURED or each.billionths) for key, each in machine.amounts.items()),
     )
 
@@ -87,7 +89,7 @@ def _by_size(group: Group, key: tuple[str, str]) -> list[Group]:
 
 
 def _by_labels(group: Group) -> list[Group]:
-    """Workloads may select by any label, so those with few values divide the group while it stays few pools."""
+    """Workloads may select by any label, so each divides the group, while that gives few pools."""
     values = Counter(key for key, _ in {pair for machine in group for pair in machine.labels.items()})
     carriers = Counter(key for machine in group for key in machine.labels)
     parts = [group]

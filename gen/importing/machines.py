@@ -71,7 +71,9 @@ def machines_of(nodes: Sequence[Field], ledger: Ledger) -> list[Machine]:
         machines.append(Machine(labels, labels.pop(ZONE, "") or labels.get(_OLD_ZONE, ""), lasting, amounts))
     report_left_out(ledger, "these Nodes report no capacity, and are left out", empty)
     if machines:
-        message = "each Node's name, annotations, addresses, conditions, images and system details are left out"
+        message = (
+            "each Node's name, annotations, addresses, conditions, images and system details are left out"
+        )
         message += f", with the labels {', '.join(sorted(own))}" if own else ""
         ledger.found.append(Diagnostic(NOT_IMPORTED, message))
     hint = "nodes that are cordoned or not ready count as healthy; lower a pool's count to do without them"

@@ -50,7 +50,9 @@ class Documents:
         for source in sources:
             self._read(source)
         self.workloads = {name: self[kind] for kind, name in _WORKLOADS if self[kind]}
-        if self.nodes and (self._by_kind or self.joins):  # their fake nodes would swallow a real cluster's pods
+        if self.nodes and (
+            self._by_kind or self.joins
+        ):  # their fake nodes would swallow a real cluster's pods
             reason = "Nodes are left out of a config for a real cluster"
             hint = "import them alone, for fake pools that stand for them"
             ledger.found.append(self.nodes[0].report(NOT_IMPORTED, reason, hint))

@@ -3,6 +3,7 @@ kind: Addon
 description: A Node object for each fake node, and a controller that keeps them Ready and runs their pods.
 enabledFor: {fake: true}
 workload: true
+imports: {taint: fake-taint}
 
 options:
   properties:
