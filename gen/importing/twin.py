@@ -108,6 +108,10 @@ def _purpose(part: Group) -> str:
     return key.rpartition("/")[2] if value.lower() in ("", "true", "present") else value
 
 
+def _device(part: Group) -> str:
+    return next(iter(_pool(part).get("extendedResources", ())), "").rpartition("/")[2]
+
+
 def _zone(part: Group) -> str:
     return part[0].zone.rpartition("-")[2] if part[0].zone == part[-1].zone else ""
 
@@ -115,7 +119,7 @@ def _zone(part: Group) -> str:
 def _names(parts: list[Group]) -> list[str]:
     """Pools of one name add what tells them apart, and at last a number."""
     names = [_stem(part) for part in parts]
-    for detail in (_machine_type, _purpose, _zone):
+    for detail in (_machine_type, _purpose, _device, _zone):
         pairs = [(name, _slug(detail(part))) for name, part in zip(names, parts, strict=True)]
         variants = Counter(name for name, _ in set(pairs))
         names = [f"{name}-{word}" if word and variants[name] > 1 else name for name, word in pairs]

@@ -94,8 +94,9 @@ def test_what_a_scheduler_sees_survives(gm):
 def test_names_tell_pools_apart(gm):
     role = "node-role.kubernetes.io/control-plane"
     nodes = [node("a", {role: ""}, [role]), node("b"), node("c", taints=["example.com/gpu"])]
+    nodes.append(node("d", more={"example.com/fpga": "1"}))
 
-    assert list(twin(gm, nodes)[0]["nodePools"]) == ["control-plane", "workers", "workers-gpu"]
+    assert set(twin(gm, nodes)[0]["nodePools"]) == {"control-plane", "workers", "workers-gpu", "workers-fpga"}
 
 
 @pytest.mark.parametrize(
