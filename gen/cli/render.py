@@ -76,7 +76,7 @@ def _print_objects(run: Run, config: str, only: tuple[str, ...], output_format: 
     from gen.cli.shared.run import only_addons
     from gen.diagnostics import listed
     from gen.output.streams import objects_as
-    from gen.pipeline.applying import apply_advice
+    from gen.pipeline.applying import apply_advice, controller_advice
 
     cluster = run.reveal(run.render(config), lambda each: only_addons(each, only))
     manifests = [each for each in only_addons(cluster, only) if each.holds_secret or not secrets]
@@ -85,7 +85,7 @@ def _print_objects(run: Run, config: str, only: tuple[str, ...], output_format: 
         run.remark(
             "no object holds a secret from $env or $file" if secrets else "there are no API objects to print"
         )
-    if advice := apply_advice(manifests):
+    for advice in filter(None, (apply_advice(manifests), controller_advice(cluster.config, manifests))):
         run.remark(advice)
     if pools := dict.fromkeys(file.pool for file in cluster.node_files if file.holds_secret or not secrets):
         command = f"genmanifests node-files {shlex.quote(config)} POOL"
@@ -109,13 +109,14 @@ def _render_tree(run: Run, configs: tuple[str, ...], folder: Path, check: bool, 
     from gen.output.disk import compare_tree, write_tree
     from gen.output.fleet import fleet_tree
     from gen.output.tree import cluster_tree
-    from gen.pipeline.applying import apply_advice
+    from gen.pipeline.applying import apply_advice, controller_advice
 
     advice: dict[str, None] = {}  # a fleet's clusters mostly need the same
     path = shlex.quote(str(folder / ("CLUSTER" if fleet or len(configs) > 1 else "") / "manifests"))
 
     def noted(cluster: Cluster) -> Cluster:
         advice[apply_advice(cluster.manifests, path)] = None
+        advice[controller_advice(cluster.config, cluster.manifests)] = None
         return _naming_left_out(run, cluster)
 
     clusters = map(noted, run.render_each(configs))

@@ -38,6 +38,12 @@ class KubeletSettings(TypedDict):
     config: NotRequired[dict[str, Any]]
 
 
+class DeviceSettings(TypedDict):
+    count: int
+    attributes: NotRequired[dict[str, Any]]
+    capacity: NotRequired[dict[str, str | int | float]]
+
+
 class PoolSettings(TypedDict):
     role: Literal["worker", "control-plane"]
     count: int
@@ -51,6 +57,7 @@ class PoolSettings(TypedDict):
     zones: NotRequired[list[str]]
     capacity: NotRequired[dict[str, str | int | float]]
     allocatable: NotRequired[dict[str, str | int | float]]
+    devices: NotRequired[dict[str, DeviceSettings]]
     annotations: NotRequired[dict[str, str]]
     nodeInfo: NotRequired[dict[str, Any]]
 

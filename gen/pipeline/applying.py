@@ -1,8 +1,9 @@
-"""How to apply objects for which one plain `kubectl apply` is not enough."""
+"""What to do where one plain `kubectl apply` is not enough."""
 
 from collections.abc import Sequence
 
 from gen.checks.objects.dispatch import is_too_large
+from gen.config import Config
 from gen.diagnostics import listed
 from gen.kube.manifest import Manifest
 from gen.kube.sections import CRD, WEBHOOKS
@@ -33,3 +34,17 @@ def apply_advice(manifests: Sequence[Manifest], path: str = "-") -> str:
     if not reasons:
         return ""
     return f"apply this with `{kubectl_apply(manifests)} -f {path}`{again}: {', and '.join(reasons)}"
+
+
+def controller_advice(config: Config, manifests: Sequence[Manifest]) -> str:
+    """One line, or nothing. The controller of fake nodes cannot run on one of them."""
+    if not all(pool.fake for pool in config.pools):
+        return ""
+    addons = {each.addon.name for each in config.addons if (each.addon.enabled_for or {}).get("fake")}
+    controller = next((each for each in manifests if each.addon in addons and each.pod is not None), None)
+    if controller is None or not config.pools:
+        return ""
+    return (
+        f"every pool is fake: {controller.identity} needs a real node to run on, "
+        "or run its program outside the cluster with a kubeconfig"
+    )

@@ -24,6 +24,12 @@ options:
         cluster that only simulates: a pod on a fake node is reported as running, and runs nowhere.
       default: true
       type: boolean
+    deviceClasses:
+      description: >-
+        Renders a DeviceClass for each driver in the pools' devices, named after it. Set false where the real
+        driver brings its own.
+      default: true
+      type: boolean
     cidr:
       description: >-
         The range of fake pods' addresses, from the address as written. Make it large enough for all of them:
@@ -281,6 +287,7 @@ checks:
 outputs:
   - template: manifests.yaml.j2
   - template: nodes.yaml.j2  # not included by the other: that costs time for each node
+  - template: devices.yaml.j2
 
 rules:
   stage-needs-rights:

@@ -164,6 +164,7 @@ def test_the_python_types_match_the_schema():
         (settings.NetworkingSettings, cluster["properties"]["networking"]),
         (settings.CheckSettings, root["properties"]["checks"]),
         (settings.PoolSettings, pool),
+        (settings.DeviceSettings, pool["properties"]["devices"]["additionalProperties"]),
         (settings.KubeletSettings, pool["properties"]["kubelet"]),
     ]:
         fields, hints = node["properties"], typing.get_type_hints(typed)

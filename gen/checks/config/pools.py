@@ -9,6 +9,7 @@ from gen.diagnostics.rules import (
     DUPLICATE_ENTRY,
     IGNORED_SETTING,
     INVALID_NAME,
+    NEEDS_VERSION,
     OUT_OF_RANGE,
     fatal,
     warning,
@@ -30,7 +31,7 @@ FAKE_NODES_IN_CLOUD = warning(
 
 _STANDARD = ("cpu", "memory", "pods", "ephemeral-storage")
 _ONLY_REAL = ("kubelet", "extendedResourcesVia", "nodeSelector")
-_ONLY_FAKE = ("zones", "annotations", "nodeInfo")
+_ONLY_FAKE = ("zones", "devices", "annotations", "nodeInfo")
 
 
 def check_pools(config: Config) -> Iterator[Diagnostic]:
@@ -40,6 +41,11 @@ def check_pools(config: Config) -> Iterator[Diagnostic]:
         yield from _repeated_taints(pool)
         yield from _resource_names(pool)
         yield from _allocatable(pool)
+        if pool.fake and pool.field["devices"] and config.version.minor < 34:
+            note = config.field["cluster"]["kubernetesVersion"].note("the cluster's version is here")
+            message = "devices needs Kubernetes 1.34 or newer"
+            hint = "before that, offer them as extendedResources"
+            yield pool.field["devices"].as_key.report(NEEDS_VERSION, message, hint, note)
         if pool.fake and config.cluster["cloudProvider"] == "external":
             note = config.field["cluster"]["cloudProvider"].note("the cluster has one")
             message = "a cloud controller may delete these Nodes"

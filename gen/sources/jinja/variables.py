@@ -6,6 +6,7 @@ from typing import Any
 from jinja2 import StrictUndefined
 
 from gen.config import Config, Pool
+from gen.config.devices import node_devices
 from gen.diagnostics import Secrets
 from gen.files.yaml.scalars import BOOLEANS, resolve_number
 from gen.kube.taints import Taint
@@ -31,6 +32,7 @@ def pool_variable(pool: Pool) -> dict[str, Any]:
         name=pool.name,
         nodeLabels=pool.labels,
         roleLabels=pool.role_labels,
+        nodeDevices=node_devices(pool.field["devices"]),
         nodeTaints=[_taint(taint) for taint in pool.taints],
         taintTexts=[derived(str(taint), taint.key) for taint in pool.taints],
         nodes=[{"name": name, "zone": zone} for name, zone in pool.fake_nodes()] if pool.fake else [],
