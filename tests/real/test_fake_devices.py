@@ -35,14 +35,23 @@ cel.bind(gpu, device.attributes["gpu.example.com"],
 
 
 def claim_and_pod(name: str) -> list[dict[str, Any]]:
-    request = {"deviceClassName": "gpu.example.com", "count": 2, "selectors": [{"cel": {"expression": WANTED}}]}
+    request = {
+        "deviceClassName": "gpu.example.com",
+        "count": 2,
+        "selectors": [{"cel": {"expression": WANTED}}],
+    }
     claim = {"devices": {"requests": [{"name": "gpus", "exactly": request}]}}
     pod = {
         "containers": [{"name": "main", "image": "example.com/train:1"}],
         "resourceClaims": [{"name": "gpus", "resourceClaimName": name}],
     }
     return [
-        {"apiVersion": "resource.k8s.io/v1", "kind": "ResourceClaim", "metadata": {"name": name}, "spec": claim},
+        {
+            "apiVersion": "resource.k8s.io/v1",
+            "kind": "ResourceClaim",
+            "metadata": {"name": name},
+            "spec": claim,
+        },
         {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name}, "spec": pod},
     ]
 
