@@ -1,7 +1,7 @@
 """PersistentVolumes. Their sources are a pod's, but for Secrets, which need a namespace here."""
 
 import posixpath
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from gen.checks.objects.any_kind.unvalidated_parts import as_accepted
 from gen.checks.objects.core.claims import check_access_modes, check_size
@@ -70,7 +70,7 @@ _BEFORE_FLEX = (
 
 
 @word
-def _one_source(spec: Field) -> Iterable[Diagnostic]:
+def _one_source(spec: Field) -> Iterator[Diagnostic]:
     found = exactly_one(spec, tuple(_SOURCES))
     others = [key for key in _SOURCES if key != "flexVolume" and spec[key].is_set]
     is_overlooked = len(others) == 1 and others[0] in _BEFORE_FLEX
