@@ -1,5 +1,6 @@
 """`genmanifests placement`."""
 
+import sys
 from typing import Any
 
 import click
@@ -7,26 +8,65 @@ import click
 from gen.cli.shared import options
 
 
-@click.command(epilog="\b\nExample:\n  genmanifests placement config.yaml")
+@click.command(
+    epilog="""\b
+Examples:
+  genmanifests placement config.yaml
+  genmanifests placement --strict config.yaml apps/
+"""
+)
 @click.argument("config", type=options.FILE)
+@click.argument("files", metavar="[FILE...]", nargs=-1, type=options.FILE)
 @options.only
+@click.option("--ignore", multiple=True, metavar="RULE", help="Waive this rule for the files. Repeats.")
+@click.option(
+    "--exclude",
+    multiple=True,
+    metavar="PATTERN",
+    help="Skip what matches in a folder, as in .gitignore. Repeats.",
+)
 @options.text_format
 @options.config_options
-def placement(config: str, only: tuple[str, ...], output_format: str, **shared: Any) -> None:
-    """Show which workload runs on which pool, and what decides it.
+def placement(
+    config: str,
+    files: tuple[str, ...],
+    only: tuple[str, ...],
+    ignore: tuple[str, ...],
+    exclude: tuple[str, ...],
+    output_format: str,
+    **shared: Any,
+) -> None:
+    """Show which workload runs on which pool, and how many pods fit.
 
-    "maybe" depends on a label that the config does not know. The table is printed also when it shows a
-    mistake, which is then a warning.
+    Each FILE adds its workloads, and is read as by validate. "maybe" depends on a label that the config does
+    not know. The table is printed also when it shows a mistake, which is then a warning.
     """
+    import shutil
+
+    from gen.checks.cluster.room import check_room
     from gen.cli.shared.run import Run, only_addons
-    from gen.output.placement_table import placement_as
-    from gen.scheduling.placement import placement
+    from gen.commands.placement import applied, findings_for, read_workloads
+    from gen.output.placement_table import closing_line, placement_as, placement_grid
+    from gen.scheduling.room import count_room
+    from gen.scheduling.shortage import shortages
 
     with Run(**shared) as run:
         cluster = run.render(config, placement_may_fail=True)
-        shown = set(only_addons(cluster, only))
-        rows = [row for row in placement(cluster.config, cluster.manifests) if row.workload in shown]
-        table = placement_as(output_format, rows)
+        findings = findings_for(cluster, [rule for each in ignore for rule in each.split(",")])
+        added = read_workloads(cluster, files, exclude, findings) if files else []
+        counts = count_room(cluster.config, applied([*cluster.manifests, *added]))
+        shown = {*only_addons(cluster, only), *added}
+        loads = [load for load in counts.loads if load.workload in shown]
+        short = [each for each in shortages(counts) if any(load.workload in shown for load in each.loads)]
+        findings.add(check_room(short))
+        run.collect(findings.all())
+        with_counts = bool(files) or any(each.allocatable and not each.pool.fake for each in counts.groups)
+        if output_format == "text" and counts.groups and sys.stdout is not None and sys.stdout.isatty():
+            table = placement_grid(counts, loads, shutil.get_terminal_size().columns)
+        else:
+            table = placement_as(output_format, loads, with_counts)
         run.report(cluster.secrets.without_stand_in_texts(table), output_format)
         if not cluster.config.pools:
             run.remark("the config has no nodePools")
+        elif with_counts or short:
+            run.remark(cluster.secrets.without_stand_in_texts(closing_line(short)))

@@ -1,6 +1,6 @@
 """`validate`: configs by rendering them, and anyone's manifests by the same rules."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, filterfalse
 from pathlib import Path
 from typing import NamedTuple
@@ -71,18 +71,15 @@ def validate(
     contents = Contents(paths, exclude, overrides)
     found: list[Diagnostic] = []
     objects, tally, versions = 0, Tally(), set()
-    for cluster in contents.clusters(version):
-        parts = [list(map(without_sops, part)) for part in cluster.parts]
-        problems, doubts = _check_cluster(cluster._replace(parts=parts), given)
-        problems = [each for each in problems if not _is_between_strangers(each, contents)]
-        tally.add(list(chain(*parts)), [*contents.problems, *problems, *doubts], ignore)
+    for cluster, problems, doubts in checked_clusters(contents, version, given):
+        tally.add(list(chain(*cluster.parts)), [*contents.problems, *problems, *doubts], ignore)
         found += problems
         if count := sum(map(len, cluster.parts)):
             objects += count
             versions.add(cluster.version)
     findings.add([*contents.problems, *found])
     if not (contents.configs or objects or any(each.is_error for each in findings.all())):
-        findings.add([_nothing_to_check(paths, contents)])
+        findings.add([nothing_to_check(paths, contents)])
 
     pipeline = Pipeline(overrides, kubernetes_version, ignore, crds=given)
     diagnostics = findings.all()
@@ -97,6 +94,18 @@ def validate(
     return Validation(
         diagnostics, len(contents.configs), objects, used[-1], tally, used, contents.skipped, contents.unbuilt
     )
+
+
+def checked_clusters(
+    contents: Contents, version: Version | None, crds: list[Manifest], beside: Sequence[Manifest] = ()
+) -> Iterator[tuple[Cluster, list[Diagnostic], list[Diagnostic]]]:
+    """Each with its problems and doubts. Its objects may refer to those `beside` it."""
+    names = [_name_of(each) for each in beside if each.kind in _NAMED_BY_OTHERS]
+    for read in contents.clusters(version):
+        parts = [list(map(without_sops, part)) for part in read.parts]
+        cluster = read._replace(parts=parts, left_out=[*read.left_out, *names])
+        problems, doubts = _check_cluster(cluster, crds)
+        yield cluster, [each for each in problems if not _is_between_strangers(each, contents)], doubts
 
 
 def _check_cluster(cluster: Cluster, crds: list[Manifest]) -> tuple[list[Diagnostic], list[Diagnostic]]:
@@ -169,7 +178,7 @@ def _is_our_large_crd(found: Diagnostic) -> bool:
     return is_large_crd and found.origin is not None and HEADER in found.origin.source.text
 
 
-def _nothing_to_check(paths: Sequence[str | Path], contents: Contents) -> Diagnostic:
+def nothing_to_check(paths: Sequence[str | Path], contents: Contents) -> Diagnostic:
     origin = Origin(Source(source_name(paths[0]))) if len(paths) == 1 else None
     hint = (
         "name a kustomization's folder, and validate an addon through a config that uses it" if paths else ""

@@ -17,8 +17,8 @@ from gen.kube.workloads import REQUIRED_NODE_TERMS
 from gen.values.field import Field
 
 _ROLES = (taints.MASTER.key, taints.CONTROL_PLANE.key)
-_HOSTNAME = "kubernetes.io/hostname"
-_ZONE = "topology.kubernetes.io/zone"
+HOSTNAME = "kubernetes.io/hostname"
+ZONE = "topology.kubernetes.io/zone"
 # What the DaemonSet controller adds to each of its pods.
 _DAEMON_TOLERATIONS = [
     {"key": f"node.kubernetes.io/{condition}", "operator": "Exists", "effect": effect}
@@ -53,13 +53,19 @@ class Nodes(NamedTuple):
     taints: list[Taint]
     first_taints: list[Taint]  # those of a new node, which go when it is set up
     absent: frozenset[str] = frozenset()  # labels that are not there, unless the config states them
+    in_one_zone: bool = False  # a part of a fake pool, whose labels tell the zone
 
     def has(self, requirement: Requirement) -> Fit:
         key = requirement.key
-        if self.pool.fake and key == _ZONE and (zones := self.pool.settings.get("zones")):
+        if (
+            self.pool.fake
+            and key == ZONE
+            and not self.in_one_zone
+            and (zones := self.pool.settings.get("zones"))
+        ):
             return Fit.YES if any(requirement.matches({key: zone}) for zone in zones) else Fit.NO
         # Kubernetes and clouds put labels on real nodes that no config states.
-        is_open = key == _HOSTNAME or (not self.pool.fake and _is_well_known(key) and key not in _ROLES)
+        is_open = key == HOSTNAME or (not self.pool.fake and _is_well_known(key) and key not in _ROLES)
         if is_open and key not in self.labels and key not in self.absent:
             return Fit.MAYBE
         return Fit.YES if requirement.matches(self.labels) else Fit.NO
@@ -86,15 +92,16 @@ def pool_nodes(config: Config, manifests: Sequence[Manifest]) -> list[Nodes]:
             known = {"kubernetes.io/os": "linux", **pool.settings.get("nodeSelector", {}), **pool.role_labels}
             result.append(Nodes(pool, known | pool.registered_labels(), pool.registered_taints(), new))
         elif (node := first.get(pool.name)) is not None:
-            labels = {
-                key: value for key, value in node["metadata"]["labels"].mapping.items() if key != _HOSTNAME
-            }
-            own = [
-                Taint(each["key"].text, each["value"].text, each["effect"].text)
-                for each in node["spec"]["taints"]
-            ]
-            result.append(Nodes(pool, labels, own, []))
+            result.append(fake_node(pool, node))
     return result
+
+
+def fake_node(pool: Pool, node: Field) -> Nodes:
+    labels = {key: value for key, value in node["metadata"]["labels"].mapping.items() if key != HOSTNAME}
+    own = [
+        Taint(each["key"].text, each["value"].text, each["effect"].text) for each in node["spec"]["taints"]
+    ]
+    return Nodes(pool, labels, own, [])
 
 
 def place(workload: Manifest, pod_spec: Field, nodes: Nodes) -> Verdict:
