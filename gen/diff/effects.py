@@ -9,7 +9,7 @@ from gen.diff.commands import kubectl, status_patch, withdrawal
 from gen.diff.live import is_live, last_applied
 from gen.diff.model import NODE, Effect, Item, Objects
 from gen.diff.objects import Pair
-from gen.kube.manifest import Identity
+from gen.kube.manifest import CAPACITY_ANNOTATIONS, Identity
 from gen.kube.workloads import data_references
 
 _ROLLING = ("DaemonSet", "Deployment", "StatefulSet")
@@ -76,6 +76,15 @@ def _rollout(pair: Pair) -> Outcome:
 
 def _node_status(pair: Pair, config: str) -> Iterator[Outcome]:
     resources = [each for each in pair.changes if each.path[1:2] in (("capacity",), ("allocatable",))]
+    capacity, _, names = CAPACITY_ANNOTATIONS
+    before, after = (side["metadata"]["annotations"] for side in (pair.before, pair.after))
+    # The controller acts on a change of the annotations, and removes only what an earlier one named.
+    if resources and after[capacity] and any(before[key].text != after[key].text for key in CAPACITY_ANNOTATIONS):
+        named = before[names].text if after[names] else ""
+        left = [each for each in resources if each.action == "removed" and f'"{each.path[-1]}":' not in named]
+        if left != resources:
+            yield Outcome("capacity", "the fake nodes' controller sets the new capacity")
+        resources = left
     if any(change.action != "removed" for change in resources):
         outcome = Outcome("node-status", "kubectl apply does not change a Node's capacity")
         if config:

@@ -12,6 +12,8 @@ OWNER_LABEL = "genmanifests/owner"
 ADDON_LABEL = "genmanifests/addon"
 POOL_LABEL = "genmanifests/pool"
 FAKE_LABEL = "genmanifests/fake"
+# On a fake Node, as JSON: its capacity, its allocatable, and the names in both, each with null.
+CAPACITY_ANNOTATIONS = ("genmanifests/capacity", "genmanifests/allocatable", "genmanifests/resources")
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 
 

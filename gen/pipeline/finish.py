@@ -31,7 +31,11 @@ def finish_workloads(
 
     `public` is the same objects, finished, with stand-ins for secrets. Checksums and names are then theirs.
     """
-    has_fake_nodes = any(pool.fake for pool in config.pools)
+    has_fake_nodes = any(pool.fake for pool in config.pools) or any(
+        FAKE_LABEL in each.field["data"]["NODE_TEMPLATE"].text  # of the nodes that fake-kubelet generates
+        for each in manifests
+        if each.kind == "ConfigMap"
+    )
     data = {
         (each.addon, each.identity): each
         for each in public or manifests

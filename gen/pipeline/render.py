@@ -14,6 +14,7 @@ from gen.diagnostics import Secrets, Source
 from gen.diagnostics.referred import with_other_ends
 from gen.files.text import Budget, read_source
 from gen.kube.manifest import Manifest
+from gen.pipeline.capacity import with_carried_capacity
 from gen.pipeline.cluster import Cluster, Draft, Part
 from gen.pipeline.namespaces import with_namespaces
 from gen.pipeline.order import ordered
@@ -82,7 +83,7 @@ class Pipeline:
             findings.stage(problems)
             # One may have moved an object, or removed a Namespace on purpose.
             manifests = with_namespaces(patched, removed_from=manifests)
-        return Draft(config, manifests, node_files)
+        return Draft(config, with_carried_capacity(manifests, config), node_files)
 
     def reveal(self, cluster: Cluster, part: Part) -> Cluster:
         """The cluster with the real secrets in `part`. The rest may still hold stand-ins."""

@@ -58,11 +58,11 @@ options:
       format: selector
     nodeTemplate:
       description: "fake-kubelet: the Go template of a Node that it creates itself, when extraArgs ask for one."
-      x-default: the built-in one
+      x-default: one with the label genmanifests/fake
       $ref: "#/$defs/goTemplate"
     nodeInitializationTemplate:
       description: "fake-kubelet: the Go template of a Node's first status."
-      x-default: the built-in one
+      x-default: one that restores its capacity
       $ref: "#/$defs/goTemplate"
     nodeHeartbeatTemplate:
       description: "fake-kubelet: the Go template of the status that a Node gets every 30 seconds."
@@ -76,7 +76,7 @@ options:
       description: >-
         kwok: Stages by name, each with its spec. A new name adds a Stage, a built-in name replaces that Stage
         whole, and false removes it.
-      x-default: node-ready, pod-run, pod-recover, pod-complete and pod-delete
+      x-default: node-ready, node-capacity, pod-run, pod-recover, pod-complete and pod-delete
       type: object
       propertyNames: {format: dns-subdomain}
       additionalProperties:

@@ -43,7 +43,12 @@ def test_a_node(gm):
                 "genmanifests/pool": "p",
                 "genmanifests/fake": "true",
             },
-            "annotations": {"note": "a: b"},
+            "annotations": {
+                "note": "a: b",
+                "genmanifests/capacity": '{"cpu":"4","memory":"256Gi","pods":"110","a.io/b":"2"}',
+                "genmanifests/allocatable": '{"cpu":"4","memory":"256Gi","pods":"110","a.io/b":"2"}',
+                "genmanifests/resources": '{"cpu":null,"memory":null,"pods":null,"a.io/b":null}',
+            },
         },
         "spec": {
             "taints": [
@@ -112,6 +117,8 @@ def test_settings_that_go_wrong_in_silence_are_reported(gm, options, rule):
 
 def test_node_info_that_fake_kubelet_would_read_as_a_number_is_refused(gm):
     pool = "nodePools: {p: {fake: true, nodeInfo: {kernelVersion: %s}}}"
+    assert gm.findings(pool % "5.10") == []  # our own template quotes it
+    pool += "\npatches: [{target: {kind: ConfigMap}, merge: {data: {NODE_INITIALIZATION_TEMPLATE: null}}}]"
     assert gm.finding(pool % "5.10")["typed"].startswith("5.10")
     assert gm.findings(pool % "5.10.0-fake") == []
 
@@ -147,3 +154,20 @@ def test_a_go_template_that_does_not_parse_is_refused(gm, template, hint):
     found = gm.finding(f"addons: {{fake-nodes: {{nodeHeartbeatTemplate: {json.dumps(template)}}}}}")
     assert found["path"] == "addons.fake-nodes.nodeHeartbeatTemplate"
     assert hint in found["hint"]
+
+
+def test_a_patched_capacity_is_carried_and_restarts_fake_kubelet(gm):
+    config = """
+        nodePools: {p: {fake: true, count: 2}}
+        patches: [{target: {kind: Node, name: p-1}, merge: {status: {capacity: {cpu: "%s"}}}}]
+    """
+    one, other = gm.objects(config % 5), gm.objects(config % 6)
+    assert '"cpu":"5"' in one["Node/p-1"]["metadata"]["annotations"]["genmanifests/capacity"]
+    assert '"cpu":"32"' in one["Node/p-0"]["metadata"]["annotations"]["genmanifests/capacity"]
+    assert one["Deployment/fake-kubelet"] != other["Deployment/fake-kubelet"]
+
+
+def test_generated_nodes_have_the_label_that_our_pods_avoid(gm):
+    objects = gm.objects("addons: {fake-nodes: {extraArgs: [--generate-node-name=x, --generate-replicas=2]}}")
+    assert 'genmanifests/fake: "true"' in objects["ConfigMap/fake-kubelet"]["data"]["NODE_TEMPLATE"]
+    assert "genmanifests/fake" in str(objects["Deployment/fake-kubelet"]["spec"]["template"]["spec"]["affinity"])

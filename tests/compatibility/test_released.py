@@ -5,6 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from gen.diagnostics import Source
+from gen.files.yaml import Dialect, read_documents
+
 RELEASED = Path(__file__).parent / "a9bf8d5"
 FLEET = ["configs/fleet/dev.yaml", "configs/fleet/prod.yaml"]
 TREES = {"single": ["configs/root.yaml"], "own-addon": ["configs/own-addon.yaml"], "fleet": FLEET}
@@ -26,14 +29,43 @@ def test_a_config_renders_without_a_warning(gm, config):
     assert code == 0, err
 
 
+def documents(text):
+    return list(read_documents(Source("", text), Dialect.KUBECTL))
+
+
+def without_carried_capacity(text):
+    """The one correction since the release: fake Nodes' capacity reaches their controller."""
+    objects = documents(text.decode())
+    for each in objects:
+        data = each.get("data", {})
+        data.pop("NODE_INITIALIZATION_TEMPLATE", None)
+        if "kwok.yaml" in data:
+            stages = documents(data["kwok.yaml"])
+            data["kwok.yaml"] = [one for one in stages if one.get("metadata") != {"name": "node-capacity"}]
+        if each["kind"] == "Deployment":
+            del each["spec"]["template"]["metadata"]["annotations"]["genmanifests/checksum"]
+        if each["kind"] == "Node":
+            for name in ("capacity", "allocatable", "resources"):
+                each["metadata"].setdefault("annotations", {}).pop(f"genmanifests/{name}", None)
+    return objects
+
+
 @pytest.mark.parametrize("tree", TREES)
-def test_a_tree_passes_the_check_and_a_render_changes_no_cluster(gm, tree):
+def test_a_render_changes_nothing_in_a_tree_but_how_fake_capacity_is_carried(gm, tree):
     command = ["render", *TREES[tree], "--out", f"trees/{tree}"]
     before = files("trees")
-    assert gm(*command, "--check")[:2] == (0, "")
+    corrected = set(Path("trees", tree).rglob("fake-nodes.yaml"))
+    assert bool(gm(*command, "--check").code) == bool(corrected)
     assert gm(*command).code == 0
-    changed = {path for path, _ in before.items() ^ files("trees").items()}
-    assert changed == ({Path("trees/fleet/.genmanifests")} if tree == "fleet" else set())
+    after = files("trees")
+    changed = {path for path, _ in before.items() ^ after.items()}
+    indexes = {path.parent.parent / ".genmanifests" for path in corrected}
+    assert changed - indexes == corrected | ({Path("trees/fleet/.genmanifests")} if tree == "fleet" else set())
+    for path in corrected:
+        assert without_carried_capacity(after[path]) == without_carried_capacity(before[path])
+    for path in indexes:
+        lines = set(before[path].splitlines()) ^ set(after[path].splitlines())
+        assert all(b"fake-nodes.yaml" in line for line in lines)
     assert gm(*command, "--check")[:2] == (0, "")
 
 

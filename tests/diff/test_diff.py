@@ -57,8 +57,15 @@ def test_a_changed_config_map_is_a_line_diff_and_restarts_its_pods(gm):
     assert "! DaemonSet kube-system/kube-proxy: its pods restart" in out
 
 
-def test_capacity_needs_node_status_and_a_dropped_resource_a_patch(gm):
+def test_the_controller_changes_capacity_and_drops_a_resource(gm):
     out = preview(gm, "nodePools.sim.capacity.cpu=4", "nodePools.sim.extendedResources=null")
+    assert "controller sets the new capacity" in out
+    assert "kubectl" not in out
+
+
+def test_with_an_own_template_capacity_needs_node_status_and_a_dropped_resource_a_patch(gm):
+    own = "addons.fake-nodes.nodeInitializationTemplate=x"
+    out = preview(gm, "nodePools.sim.capacity.cpu=4", "nodePools.sim.extendedResources=null", own)
     assert "genmanifests node-status config.yaml --set=nodePools.sim.capacity.cpu=4" in out
     assert '{"capacity":{"example.com/gpu":null}' in out
 
