@@ -23,7 +23,7 @@ Example:
 def node_status(config: str, output_format: str, **shared: Any) -> None:
     """Print the capacity of fake nodes.
 
-    kubectl apply stores a Node's status only when it creates the Node, so a changed capacity needs this.
+    kubectl apply stores a Node's status only when it creates the Node. This sets it without the controller.
     """
     from gen.cli.shared.run import Run
     from gen.diagnostics import refusal, rules

@@ -39,7 +39,7 @@ def test_the_defaults_pass_our_own_checks_in_each_release(gm, version, tag):
 def test_nodes_carry_kwoks_conventional_marks(gm):
     node = gm.objects(kwok())["Node/p-0"]
     assert node["metadata"]["labels"]["type"] == "kwok"
-    assert node["metadata"]["annotations"] == {"kwok.x-k8s.io/node": "fake"}
+    assert node["metadata"]["annotations"]["kwok.x-k8s.io/node"] == "fake"
     assert node["spec"]["taints"] == [{"key": "kwok.x-k8s.io/node", "value": "fake", "effect": "NoSchedule"}]
 
 
@@ -61,7 +61,7 @@ def test_options_reach_the_file_and_the_flags(gm):
 def test_stages_are_added_replaced_whole_and_removed_by_name(gm):
     spec = f"{{spec: {{{POD}, next: {{statusTemplate: 'message: $(A) {{{{ .a }}}}'}}}}}}"
     _, stages = file_of(gm.objects(kwok(f"stages: {{mine: {spec}, pod-complete: {spec}, pod-recover: no}}")))
-    assert list(stages) == ["mine", "node-ready", "pod-complete", "pod-delete", "pod-run"]
+    assert list(stages) == ["mine", "node-capacity", "node-ready", "pod-complete", "pod-delete", "pod-run"]
     assert stages["mine"] == stages["pod-complete"]
     assert stages["mine"]["next"] == {"statusTemplate": "message: $(A) {{ .a }}"}
 
