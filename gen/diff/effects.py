@@ -79,7 +79,11 @@ def _node_status(pair: Pair, config: str) -> Iterator[Outcome]:
     capacity, _, names = CAPACITY_ANNOTATIONS
     before, after = (side["metadata"]["annotations"] for side in (pair.before, pair.after))
     # The controller acts on a change of the annotations, and removes only what an earlier one named.
-    if resources and after[capacity] and any(before[key].text != after[key].text for key in CAPACITY_ANNOTATIONS):
+    if (
+        resources
+        and after[capacity]
+        and any(before[key].text != after[key].text for key in CAPACITY_ANNOTATIONS)
+    ):
         named = before[names].text if after[names] else ""
         left = [each for each in resources if each.action == "removed" and f'"{each.path[-1]}":' not in named]
         if left != resources:

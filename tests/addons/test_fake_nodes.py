@@ -170,4 +170,6 @@ def test_a_patched_capacity_is_carried_and_restarts_fake_kubelet(gm):
 def test_generated_nodes_have_the_label_that_our_pods_avoid(gm):
     objects = gm.objects("addons: {fake-nodes: {extraArgs: [--generate-node-name=x, --generate-replicas=2]}}")
     assert 'genmanifests/fake: "true"' in objects["ConfigMap/fake-kubelet"]["data"]["NODE_TEMPLATE"]
-    assert "genmanifests/fake" in str(objects["Deployment/fake-kubelet"]["spec"]["template"]["spec"]["affinity"])
+    assert "genmanifests/fake" in str(
+        objects["Deployment/fake-kubelet"]["spec"]["template"]["spec"]["affinity"]
+    )

@@ -60,7 +60,9 @@ def test_a_render_changes_nothing_in_a_tree_but_how_fake_capacity_is_carried(gm,
     after = files("trees")
     changed = {path for path, _ in before.items() ^ after.items()}
     indexes = {path.parent.parent / ".genmanifests" for path in corrected}
-    assert changed - indexes == corrected | ({Path("trees/fleet/.genmanifests")} if tree == "fleet" else set())
+    assert changed - indexes == corrected | (
+        {Path("trees/fleet/.genmanifests")} if tree == "fleet" else set()
+    )
     for path in corrected:
         assert without_carried_capacity(after[path]) == without_carried_capacity(before[path])
     for path in indexes:

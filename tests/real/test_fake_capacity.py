@@ -21,7 +21,11 @@ def template(objects: dict[str, Any]) -> str:
 
 
 @pytest.mark.parametrize("controller", ["kwok", "fake-kubelet"])
-def test_capacity_is_restored_changed_and_dropped(control_plane: ControlPlane, go: Go, controller: str) -> None:  # noqa: F811
+def test_capacity_is_restored_changed_and_dropped(
+    control_plane: ControlPlane,
+    go: Go,  # noqa: F811
+    controller: str,
+) -> None:
     name = f"{controller}-0"
     path = f"/api/v1/nodes/{name}"
 
