@@ -61,6 +61,46 @@ data:
   TAKE_OVER_ALL: "false"
   TAKE_OVER_LABELS_SELECTOR: genmanifests/fake=true
   POD_CUSTOM_STATUS_ANNOTATION_SELECTOR: fake=custom
+  NODE_INITIALIZATION_TEMPLATE: |
+    {{ $pool := "" }}{{ $capacity := "" }}{{ $allocatable := "" }}{{ $resources := "" }}{{ $last := "" }}
+    {{ $arch := "amd64" }}{{ $os := "linux" }}
+    {{ with .metadata.labels }}
+    {{ $pool = or (index . "genmanifests/pool") "" }}
+    {{ $arch = or (index . "kubernetes.io/arch") $arch }}{{ $os = or (index . "kubernetes.io/os") $os }}
+    {{ end }}
+    {{ with .metadata.annotations }}
+    {{ $capacity = index . "genmanifests/capacity" }}{{ $allocatable = index . "genmanifests/allocatable" }}
+    {{ end }}
+    {{ if eq $pool "simulated" }}{{ $capacity = "{\"cpu\":\"32\",\"memory\":\"256Gi\",\"pods\":\"110\",\"example.com/fpga\":\"8\"}" }}{{ $allocatable = "{\"cpu\":\"32\",\"memory\":\"256Gi\",\"pods\":\"110\",\"example.com/fpga\":\"8\"}" }}{{ $resources = "{\"cpu\":null,\"memory\":null,\"pods\":null,\"example.com/fpga\":null}" }}{{ end }}
+    {{ $record := "none" }}
+    {{ if $capacity }}
+    {{ with .metadata.annotations }}{{ $resources = or $resources (index . "genmanifests/resources") }}{{ end }}
+    {{ $record = printf "%s # %s %s" $resources $capacity $allocatable }}
+    {{ range .status.conditions }}{{ if eq .type "CapacityRestored" }}{{ $last = .message }}{{ end }}{{ end }}
+    - {type: CapacityRestored, status: "True", message: {{ printf "%q" $record }}}
+    {{ end }}
+    {{ if and $capacity (ne $record $last) }}
+    capacity:
+      <<:
+      - {{ $capacity }}
+      - {{ or $last "{}" }}
+    allocatable:
+      <<:
+      - {{ $allocatable }}
+      - {{ or $last "{}" }}
+    {{ else if not .status.capacity }}
+    capacity: {cpu: 1k, memory: 1Ti, pods: 1M}
+    allocatable: {cpu: 1k, memory: 1Ti, pods: 1M}
+    {{ end }}
+    {{ if not .status.addresses }}
+    addresses: [{type: InternalIP, address: "{{ NodeIP }}"}]
+    {{ end }}
+    nodeInfo:
+      architecture: {{ printf "%q" (or .status.nodeInfo.architecture $arch) }}
+      operatingSystem: {{ printf "%q" (or .status.nodeInfo.operatingSystem $os) }}
+      kubeletVersion: {{ printf "%q" (or .status.nodeInfo.kubeletVersion "fake") }}
+      kubeProxyVersion: {{ printf "%q" (or .status.nodeInfo.kubeProxyVersion "fake") }}
+    phase: Running
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -81,7 +121,7 @@ spec:
       labels:
         app.kubernetes.io/name: fake-kubelet
       annotations:
-        genmanifests/checksum: ad867832920bfb3f1fb6904d18f67fdab69d2b31d7253c2e36e0d03a7d65bf86
+        genmanifests/checksum: f93a96c40ee6f60a4cd9fef8d6b0be65477b2343e71ab042eb0d33d8fb4d3627
     spec:
       serviceAccountName: fake-kubelet
       enableServiceLinks: false
@@ -152,6 +192,10 @@ metadata:
     type: fake-kubelet
     genmanifests/pool: simulated
     genmanifests/fake: "true"
+  annotations:
+    genmanifests/capacity: "{\"cpu\":\"32\",\"memory\":\"256Gi\",\"pods\":\"110\",\"example.com/fpga\":\"8\"}"
+    genmanifests/allocatable: "{\"cpu\":\"32\",\"memory\":\"256Gi\",\"pods\":\"110\",\"example.com/fpga\":\"8\"}"
+    genmanifests/resources: "{\"cpu\":null,\"memory\":null,\"pods\":null,\"example.com/fpga\":null}"
 spec:
   taints:
   - key: fake-kubelet/provider
@@ -185,6 +229,10 @@ metadata:
     type: fake-kubelet
     genmanifests/pool: simulated
     genmanifests/fake: "true"
+  annotations:
+    genmanifests/capacity: "{\"cpu\":\"32\",\"memory\":\"256Gi\",\"pods\":\"110\",\"example.com/fpga\":\"8\"}"
+    genmanifests/allocatable: "{\"cpu\":\"32\",\"memory\":\"256Gi\",\"pods\":\"110\",\"example.com/fpga\":\"8\"}"
+    genmanifests/resources: "{\"cpu\":null,\"memory\":null,\"pods\":null,\"example.com/fpga\":null}"
 spec:
   taints:
   - key: fake-kubelet/provider
@@ -218,6 +266,10 @@ metadata:
     type: fake-kubelet
     genmanifests/pool: simulated
     genmanifests/fake: "true"
+  annotations:
+    genmanifests/capacity: "{\"cpu\":\"32\",\"memory\":\"256Gi\",\"pods\":\"110\",\"example.com/fpga\":\"8\"}"
+    genmanifests/allocatable: "{\"cpu\":\"32\",\"memory\":\"256Gi\",\"pods\":\"110\",\"example.com/fpga\":\"8\"}"
+    genmanifests/resources: "{\"cpu\":null,\"memory\":null,\"pods\":null,\"example.com/fpga\":null}"
 spec:
   taints:
   - key: fake-kubelet/provider
@@ -251,6 +303,10 @@ metadata:
     type: fake-kubelet
     genmanifests/pool: simulated
     genmanifests/fake: "true"
+  annotations:
+    genmanifests/capacity: "{\"cpu\":\"32\",\"memory\":\"256Gi\",\"pods\":\"110\",\"example.com/fpga\":\"8\"}"
+    genmanifests/allocatable: "{\"cpu\":\"32\",\"memory\":\"256Gi\",\"pods\":\"110\",\"example.com/fpga\":\"8\"}"
+    genmanifests/resources: "{\"cpu\":null,\"memory\":null,\"pods\":null,\"example.com/fpga\":null}"
 spec:
   taints:
   - key: fake-kubelet/provider
@@ -284,6 +340,10 @@ metadata:
     type: fake-kubelet
     genmanifests/pool: simulated
     genmanifests/fake: "true"
+  annotations:
+    genmanifests/capacity: "{\"cpu\":\"32\",\"memory\":\"256Gi\",\"pods\":\"110\",\"example.com/fpga\":\"8\"}"
+    genmanifests/allocatable: "{\"cpu\":\"32\",\"memory\":\"256Gi\",\"pods\":\"110\",\"example.com/fpga\":\"8\"}"
+    genmanifests/resources: "{\"cpu\":null,\"memory\":null,\"pods\":null,\"example.com/fpga\":null}"
 spec:
   taints:
   - key: fake-kubelet/provider
@@ -317,6 +377,10 @@ metadata:
     type: fake-kubelet
     genmanifests/pool: simulated
     genmanifests/fake: "true"
+  annotations:
+    genmanifests/capacity: "{\"cpu\":\"32\",\"memory\":\"256Gi\",\"pods\":\"110\",\"example.com/fpga\":\"8\"}"
+    genmanifests/allocatable: "{\"cpu\":\"32\",\"memory\":\"256Gi\",\"pods\":\"110\",\"example.com/fpga\":\"8\"}"
+    genmanifests/resources: "{\"cpu\":null,\"memory\":null,\"pods\":null,\"example.com/fpga\":null}"
 spec:
   taints:
   - key: fake-kubelet/provider

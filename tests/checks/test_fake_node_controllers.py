@@ -54,7 +54,9 @@ def test_a_patch_is_judged_where_it_was_typed(gm):
 
 def test_fake_kubelet_overwrites_a_system_uuid_unless_it_gets_a_template(gm):
     pool = "nodePools: {p: {fake: true, nodeInfo: {systemUUID: abc}}}\n"
-    assert gm.finding(pool)["rule"] == "ignored-setting"
+    without = "patches: [{target: {kind: ConfigMap}, merge: {data: {NODE_INITIALIZATION_TEMPLATE: null}}}]"
+    assert gm.finding(pool + without)["rule"] == "ignored-setting"
+    assert gm.findings(pool) == []
     assert gm.findings(pool + "addons: {fake-nodes: {nodeInitializationTemplate: 'phase: Running'}}") == []
 
 
