@@ -89,6 +89,8 @@ def random_config(rng, folder):
         "addonPaths": ["addons"],
         "addons": addons,
     }
+    if any(config["nodePools"].values()):  # no controller runs here, so commands must set the capacity
+        addons["fake-nodes"] = {"nodeInitializationTemplate": "phase: Running"}
     addon = folder / "addons" / "own"
     addon.mkdir(parents=True)
     (addon / "addon.yaml").write_text(ADDON)
