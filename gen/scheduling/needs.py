@@ -35,12 +35,12 @@ class Needs(NamedTuple):
     ends: bool  # so others may have its room afterwards
 
 
-def needs_of(workload: Manifest, pod: Field, spec: Field, version: Version) -> Needs:
+def needs_of(workload: Manifest, spec: Field, version: Version) -> Needs:
     amounts = whole_amounts(_requests(spec, version)) | {"pods": 1}
     return Needs(
         {name: amount for name, amount in amounts.items() if amount},
         _ports(spec, version),
-        _avoids_itself(workload, pod),
+        avoids(workload, workload),
         _pods(workload),
         workload.kind in _JOBS,
     )
@@ -110,24 +110,27 @@ def _ports(spec: Field, version: Version) -> list[Port]:
     ]
 
 
-def _avoids_itself(workload: Manifest, pod: Field) -> bool:
-    labels = pod["metadata"]["labels"].mapping
+def avoids(workload: Manifest, other: Manifest) -> bool:
+    """Whether anti-affinity certainly keeps a pod of `workload` off a node that has one of `other`."""
+    pod, theirs = (each.field.at(*each.pod_path or ()) for each in (workload, other))
+    labels, namespace = theirs["metadata"]["labels"].mapping, other.identity.namespace
+    shared_keys = (*labels, "pod-template-hash") if other is workload else ()
 
-    def is_own(term: Field) -> bool:
+    def applies(term: Field) -> bool:
         namespaces, chosen = [each.text for each in term["namespaces"]], term["namespaceSelector"]
-        is_here = not chosen if chosen.is_set else not namespaces
+        is_here = not chosen if chosen.is_set else not namespaces and namespace == workload.identity.namespace
         return (
             term["topologyKey"].text == HOSTNAME
-            and (is_here or workload.identity.namespace in namespaces)
+            and (is_here or namespace in namespaces)
             and term["labelSelector"].is_set
             and selects(requirements_of(term["labelSelector"].mapping), labels)
             and not term["mismatchLabelKeys"]
             # A label that a controller adds may differ from pod to pod.
-            and all(key.text in (*labels, "pod-template-hash") for key in term["matchLabelKeys"])
+            and all(key.text in shared_keys for key in term["matchLabelKeys"])
         )
 
     terms = pod.at("spec", "affinity", "podAntiAffinity", "requiredDuringSchedulingIgnoredDuringExecution")
-    return any(map(is_own, terms))
+    return any(map(applies, terms))
 
 
 def _pods(workload: Manifest) -> int:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from gen.config import Config
 from gen.kube.manifest import POOL_LABEL, Manifest
-from gen.scheduling.needs import Needs, Port, amount_text, needs_of, quantities, whole_amounts
+from gen.scheduling.needs import Needs, Port, amount_text, avoids, needs_of, quantities, whole_amounts
 from gen.scheduling.placement import ZONE, Fit, Nodes, Row, Verdict, fake_node, place, placement, pool_nodes
 from gen.values.field import Field
 
@@ -24,6 +24,7 @@ class Group:
         self.zone = nodes.labels.get(ZONE, "")
         self.daemons: Counter[str] = Counter()  # their share of each node
         self.ports: list[Port] = []  # and their ports
+        self.residents: list[Manifest] = []  # the DaemonSets that have that share
         self.crowded_by: list[Load] = []  # DaemonSets that each fit, but not all together
 
     def free(self, name: str) -> int | None:
@@ -102,8 +103,7 @@ def count_room(config: Config, manifests: Sequence[Manifest]) -> Counts:
     loads = []
     for row in placement(config, manifests):
         row.pod_spec = _admitted(row.pod_spec, classes)
-        pod = row.workload.field.at(*row.workload.pod_path or ())
-        loads.append(Load(row, needs_of(row.workload, pod, row.pod_spec, config.version)))
+        loads.append(Load(row, needs_of(row.workload, row.pod_spec, config.version)))
     groups = list(_groups(config, manifests))
     daemons = [load for load in loads if load.is_daemon]
     for group in groups:
@@ -159,6 +159,7 @@ def _set_aside(group: Group, daemons: list[Load]) -> None:
         group.crowded_by = present  # which of them is left out depends on their order
     else:
         group.daemons = share
+        group.residents = [load.workload for load in present]
         group.ports = [port for load in present for port in load.needs.ports]
 
 
@@ -186,6 +187,10 @@ def _room(load: Load, group: Group) -> Room:
         limits.append((1, str(port)))
     if load.is_daemon:
         return Room(verdict, 1)
+    for daemon in group.residents:
+        if avoids(load.workload, daemon) or avoids(daemon, load.workload):
+            reason = f"anti-affinity with {daemon.identity}"
+            return Room(Verdict(Fit.NO, reason), 0, "anti-affinity", too_small=True)
     if needs.one_per_node:
         limits.append((1, "anti-affinity"))
     return Room(verdict, *min(limits, key=lambda limit: limit[0])) if limits else Room(verdict, None)

@@ -71,6 +71,8 @@ KATA = {
         ([app(box(**PORT))], 5, "host port 80/TCP"),
         ([app(affinity=avoiding("app"))], 5, "anti-affinity"),
         ([app(affinity=avoiding("other"))], 100, "pods"),
+        ([app(name="d", kind="DaemonSet"), app(affinity=avoiding("d"))], 0, "anti-affinity"),
+        ([app(name="d", kind="DaemonSet", affinity=avoiding("app")), app()], 0, "anti-affinity"),
         ([app(cpu(4), nodeSelector=zone("b"))], 8, "cpu"),
         ([app(cpu(1), name="d", kind="DaemonSet", nodeSelector=zone("a")), app(cpu(4))], 17, "cpu"),
         ([app(cpu(17), name="d", kind="DaemonSet"), app(cpu(4))], 20, "cpu"),
