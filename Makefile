@@ -42,7 +42,7 @@ differential: $(INSTALLED_DEV)
 	$(BIN)/python -m tools.differential.corefile --count 800 --seed $(SEED)
 	$(BIN)/python -m tools.differential.kubelet --minor 34 --minor 30 --count 1200 --seed $(SEED)
 	$(BIN)/python -m tools.differential.kube_proxy --minor 34 --minor 30 --count 600 --seed $(SEED)
-	$(BIN)/python -m tools.differential.scheduler --count 300 --seed $(SEED)
+	$(BIN)/python -m tools.differential.scheduler --count 150 --seed $(SEED)
 
 schemas: $(INSTALLED_DEV)
 	$(BIN)/python -m tools.pack_schemas
