@@ -8,7 +8,6 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from gen.config import Config
 from gen.kube.manifest import CAPACITY_ANNOTATIONS, POOL_LABEL, Manifest
 from gen.values.field import Field
 from gen.values.merge import updated
@@ -18,12 +17,11 @@ from gen.values.origins import derived
 _POOLS = "{{/* genmanifests/pools */}}"
 
 
-def with_carried_capacity(manifests: list[Manifest], config: Config) -> list[Manifest]:
+def with_carried_capacity(manifests: list[Manifest]) -> list[Manifest]:
     """A Node gets those annotations that a ConfigMap of its addon names, and so no one reads in vain."""
     result = list(manifests)
     for name in dict.fromkeys(each.addon for each in manifests if each.kind == "Node"):
-        if (addon := config.known_addons.get(name)) and addon.built_in:
-            _carry(result, [position for position, each in enumerate(result) if each.addon == name])
+        _carry(result, [position for position, each in enumerate(result) if each.addon == name])
     return result
 
 

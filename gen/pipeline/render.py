@@ -83,7 +83,7 @@ class Pipeline:
             findings.stage(problems)
             # One may have moved an object, or removed a Namespace on purpose.
             manifests = with_namespaces(patched, removed_from=manifests)
-        return Draft(config, with_carried_capacity(manifests, config), node_files)
+        return Draft(config, with_carried_capacity(manifests), node_files)
 
     def reveal(self, cluster: Cluster, part: Part) -> Cluster:
         """The cluster with the real secrets in `part`. The rest may still hold stand-ins."""
