@@ -57,11 +57,11 @@ $(BIN)/pip:
 $(INSTALLED): pyproject.toml | $(BIN)/pip
 	@echo "Installing genmanifests into .venv" >&2
 	@$(BIN)/pip install --quiet --disable-pip-version-check --editable . >&2
-	@$(BIN)/python -m compileall -q gen >&2
+	@$(BIN)/python -m compileall -q gen templates >&2
 	@touch $@
 
 $(INSTALLED_DEV): pyproject.toml | $(BIN)/pip
 	@echo "Installing genmanifests and its development tools into .venv" >&2
 	@$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]' >&2
-	@$(BIN)/python -m compileall -q gen >&2
+	@$(BIN)/python -m compileall -q gen templates >&2
 	@touch $(INSTALLED) $@

@@ -4,11 +4,11 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from gen.checks.objects.apiextensions.custom_resources import CRD
 from gen.commands.folders import walk_clusters
 from gen.diagnostics import Diagnostic, InputError, Origin, Source
 from gen.diagnostics.rules import EMPTY_INPUT
 from gen.files.text import STDIN, Budget, read_source, source_name
+from gen.kube.crds import CRD
 from gen.kube.manifest import Manifest
 from gen.sources.manifests import read_manifests
 

@@ -8,8 +8,8 @@ from gen.commands.contents import Contents
 from gen.commands.validate import checked_clusters, nothing_to_check
 from gen.diagnostics import Diagnostic, Origin
 from gen.diagnostics.rules import WRONG_TYPE
+from gen.kube.crds import CRD
 from gen.kube.manifest import Manifest
-from gen.kube.sections import CRD
 from gen.pipeline.render import Cluster
 from gen.pipeline.stages import Findings
 from gen.pipeline.waivers import check_waivers

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from gen.checks.objects.apiextensions.custom_resources import CRD
 from gen.diagnostics import Diagnostic, Source
+from gen.kube.crds import CRD
 from gen.kube.manifest import Manifest
 
 _UNCHECKED_RULES = ("no-schema", "not-checked")

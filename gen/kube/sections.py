@@ -1,8 +1,8 @@
 """The parts of a stream, which are also the files of a tree: up to three for each addon."""
 
+from gen.kube.crds import CRD
 from gen.kube.manifest import NAMESPACES, Manifest
 
-CRD = ("apiextensions.k8s.io", "CustomResourceDefinition")
 WEBHOOKS = frozenset(
     ("admissionregistration.k8s.io", f"{kind}WebhookConfiguration") for kind in ("Mutating", "Validating")
 )

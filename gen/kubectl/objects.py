@@ -8,8 +8,8 @@ from functools import cache
 from threading import Event
 
 from gen.files.programs import Finished
+from gen.kube.crds import CRD, defined_kind
 from gen.kube.manifest import Identity, Manifest
-from gen.kube.sections import CRD
 from gen.kubectl.client import Body, Kubectl, reference
 
 MANAGER = "genmanifests"
@@ -29,10 +29,6 @@ def client_minor(kubectl: Kubectl) -> int:
     return 99  # a build without a version is taken to be recent
 
 
-def defined_kind(crd: Manifest) -> tuple[str, str]:
-    return crd.field["spec"]["group"].text, crd.field["spec"]["names"]["kind"].text
-
-
 def is_established(crd: Manifest) -> bool:
     conditions = crd.field["status"]["conditions"]
     return any((each["type"].text, each["status"].text) == ("Established", "True") for each in conditions)
@@ -43,8 +39,8 @@ def read(kubectl: Kubectl, manifests: Sequence[Manifest]) -> dict[Identity, Mani
     crds = [each for each in manifests if each.group_kind == CRD]
     found = _get(kubectl, map(reference, crds))
     # kubectl fails for a kind or a version that its server does not have yet.
-    served: dict[tuple[str, str], list[str]] = {defined_kind(each): [] for each in crds}
-    served |= {defined_kind(each): _served_versions(each) for each in found if is_established(each)}
+    served: dict[tuple[str, str], list[str]] = {defined_kind(each.field): [] for each in crds}
+    served |= {defined_kind(each.field): _served_versions(each) for each in found if is_established(each)}
     nodes = {each.identity for each in manifests if each.group_kind == ("", "Node")}
     if len(nodes) > _MOST_NODES_BY_NAME:
         items = (kubectl.raw("/api/v1/nodes") or {}).get("items") or []

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from gen.checks.objects.dispatch import is_too_large
 from gen.config import Config
 from gen.diagnostics import listed
+from gen.kube.crds import CRD
 from gen.kube.manifest import Manifest
-from gen.kube.sections import CRD, WEBHOOKS
+from gen.kube.sections import WEBHOOKS
 
 
 def _too_large(manifests: Sequence[Manifest]) -> Manifest | None:

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 import gen
 from gen.commands import build as precompile
+from gen.files.shipped import TEMPLATES
 from tools.bench.cluster import seconds_to_apply
 from tools.bench.measure import Command, Cost, cost, median, ratio
 from tools.testbed.programs import program
@@ -199,8 +200,9 @@ def main() -> int:
     parser.add_argument("--only", choices=tables)
     only = parser.parse_args().only
     # As in an installed package, whatever has changed in this checkout since.
-    compileall.compile_dir(Path(gen.__file__).parent, quiet=1)
     precompile.main()
+    for code in (Path(gen.__file__).parent, TEMPLATES):
+        compileall.compile_dir(code, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         met = [table(Path(folder)) for name, table in tables.items() if only in (None, name)]
     return 0 if all(met) else 1

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from gen.checks.documents import DOCUMENT_KINDS
 from gen.checks.objects import kind_check
@@ -9,23 +10,20 @@ from gen.checks.objects.any_kind.built_in_metadata import check_built_in_metadat
 from gen.checks.objects.any_kind.groups import misspelt_group
 from gen.checks.objects.any_kind.metadata import MOST_ANNOTATION_BYTES, byte_length, check_metadata
 from gen.checks.objects.any_kind.unvalidated_parts import as_warning_if_unchecked
-from gen.checks.objects.apiextensions.custom_resources import (
-    CRD,
-    CustomKind,
-    defined_kind,
-    served_versions,
-)
-from gen.checks.objects.apiextensions.definitions import check_definition
-from gen.checks.objects.apiextensions.structural import NOT_CHECKED
 from gen.checks.objects.core.node_copies import MOST_MODEL_BYTES, is_valid_copy
 from gen.checks.vocabulary import Scope
 from gen.diagnostics import Diagnostic, Note, did_you_mean, listed, quote, span
 from gen.diagnostics.rules import REQUIRED_FIELD, error, fatal, warning
+from gen.kube.crds import CRD, defined_kind
 from gen.kube.manifest import LAST_APPLIED, Manifest
 from gen.kube.names import dns_subdomain_problem, path_segment_problem
 from gen.kube.versions import Version
 from gen.schema.catalog import Catalog, Kind, catalog_for
 from gen.values.field import Field
+
+# The rules for CRDs are many, and are imported only when one is met.
+if TYPE_CHECKING:
+    from gen.checks.objects.apiextensions.custom_resources import CustomKind
 
 UNSERVED_KIND = fatal(
     "unserved-kind", "No API server of the target version serves this kind in this API version."
@@ -79,6 +77,8 @@ class _Checker:
         self._unusable: dict[tuple[str, str], Diagnostic] = {}  # those of them that are broken, and why
 
     def define(self, crd: Manifest) -> list[Diagnostic]:
+        from gen.checks.objects.apiextensions.custom_resources import served_versions
+
         problems = self.check(crd)
         broken = any(found.is_error and not found.rule.waivable for found in problems)
         versions = None if broken else served_versions(crd.field, self._catalog)
@@ -123,6 +123,8 @@ class _Checker:
         field = manifest.field
         yield from check_built_in_metadata(field["metadata"], kind, self._scope)
         if manifest.group_kind == CRD:
+            from gen.checks.objects.apiextensions.definitions import check_definition
+
             yield from check_definition(field, self._scope, self._catalog)
         elif check := kind_check(manifest.group_kind):
             yield from check(field, self._scope)
@@ -130,6 +132,8 @@ class _Checker:
     def _custom_resource(self, manifest: Manifest) -> Iterable[Diagnostic]:
         field, versions = manifest.field, self._custom[manifest.group_kind]
         if fault := self._unusable.get(manifest.group_kind):
+            from gen.checks.objects.apiextensions.structural import NOT_CHECKED
+
             message = f"the CRD of {manifest.kind} from --crds is not valid for this version"
             unchecked = field["kind"].report(
                 NOT_CHECKED, message, "", Note(fault.origin, fault.message, fault.subject)
@@ -148,7 +152,7 @@ class _Checker:
         hint = f"use {listed(versions, 'or')}" if versions else "it serves no version"
         return [field["apiVersion"].report(UNSERVED_KIND, message, hint)]
 
-    def _custom_metadata(self, resource: Field, kind: CustomKind | None) -> Iterable[Diagnostic]:
+    def _custom_metadata(self, resource: Field, kind: "CustomKind | None") -> Iterable[Diagnostic]:
         # Without a CRD to say otherwise, the kind may be an aggregated API's, with a syntax of its own.
         syntax = dns_subdomain_problem if kind else path_segment_problem
         metadata, namespaced = resource["metadata"], kind is None or kind.namespaced

@@ -18,8 +18,8 @@ from gen.diff.objects import Pair, compare_objects
 from gen.diff.output import path_text, subject
 from gen.diff.ownership import other_owner
 from gen.diff.secrecy import concealed
+from gen.kube.crds import CRD, defined_kind
 from gen.kube.manifest import Identity, Manifest
-from gen.kube.sections import CRD
 from gen.kubectl import objects
 from gen.kubectl.client import MISSING_RIGHT, Kubectl
 from gen.kubectl.rules import FIELD_CONFLICT, IMMUTABLE_CHANGE, NOT_OURS
@@ -89,7 +89,7 @@ def _compare(target: Target) -> Pair | None:
 
 def _proxies(writes: Sequence[Target], pairs: dict[Identity, Pair]) -> dict[Identity, Target]:
     """For each object, the one whose dry run speaks for it. None can where the kind is yet to be defined."""
-    pending = {objects.defined_kind(each.manifest) for each in writes if each.identity[:2] == CRD}
+    pending = {defined_kind(each.manifest.field) for each in writes if each.identity[:2] == CRD}
     alike: dict[object, list[Target]] = {}
     for each in writes:
         pair = pairs.get(each.identity)

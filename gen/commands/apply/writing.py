@@ -13,8 +13,9 @@ from gen.diagnostics.rules import PROGRAM_FAILED
 from gen.diff.commands import compact
 from gen.diff.objects import Pair
 from gen.files.programs import Finished
+from gen.kube.crds import CRD, defined_kind
 from gen.kube.manifest import LAST_APPLIED, Identity, Manifest
-from gen.kube.sections import CRD, section
+from gen.kube.sections import section
 from gen.kubectl import objects
 from gen.kubectl.client import Body, Kubectl, failure, reference
 
@@ -41,7 +42,7 @@ class Writer:
         written = {each.identity for each in writes}
         crds = [each for each in manifests if each.group_kind == CRD]
         self._establish(
-            [each for each in crds if each.identity in written or objects.defined_kind(each) in kinds]
+            [each for each in crds if each.identity in written or defined_kind(each.field) in kinds]
         )
         self._apply([each for each in writes if each.identity[:2] != CRD])
 

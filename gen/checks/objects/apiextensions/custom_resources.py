@@ -17,7 +17,6 @@ from gen.schema.catalog import Catalog
 from gen.values.field import Document, Field
 from gen.values.origins import derived, plain
 
-CRD = ("apiextensions.k8s.io", "CustomResourceDefinition")
 _RULES_SINCE = 25  # older servers drop a CRD's rules
 
 
@@ -61,11 +60,6 @@ class CustomKind:
                 from gen.checks.objects.apiextensions.resource_rules import check_rules
 
                 yield from check_rules(field, node)
-
-
-def defined_kind(crd: Field) -> tuple[str, str]:
-    """The group and the kind."""
-    return crd["spec"]["group"].text, crd["spec"]["names"]["kind"].text
 
 
 def served_versions(crd: Field, catalog: Catalog) -> dict[str, CustomKind]:
