@@ -34,19 +34,22 @@ def _carry(manifests: list[Manifest], positions: list[int]) -> None:
     ]
     read = [key for key in CAPACITY_ANNOTATIONS if any(key in text for _, _, text in texts)]
     pools: dict[str, dict[str, dict[str, str]]] = {}
+    # A pool's Nodes share their status and their annotations, and so the result, which is then written once.
     status: Any = None
+    own: Any = None
     carried: dict[str, str] = {}
+    annotations: dict[str, Any] = {}
     for position in positions if read else ():
         node = manifests[position]
         if node.kind != "Node":
             continue
-        if node.body.get("status") != status:
-            status = node.body.get("status")
-            carried = {key: text for key, text in _annotations(Field(status)).items() if key in read}
         metadata = Field(node.body)["metadata"]
+        if node.body.get("status") is not status or metadata.mapping.get("annotations") is not own:
+            status, own = node.body.get("status"), metadata.mapping.get("annotations")
+            carried = {key: text for key, text in _annotations(Field(status)).items() if key in read}
+            annotations = derived({**Field(own).mapping, **carried}, own)
         pools.setdefault(metadata["labels"][POOL_LABEL].text, {})[node.identity.name] = carried
-        if carried and isinstance(own := metadata["annotations"].value, dict | None):
-            annotations = derived({**own, **carried}, own) if own else carried
+        if carried and isinstance(own, dict | None):
             manifests[position] = node.with_body(updated(node.body, ("metadata", "annotations"), annotations))
     for position, key, text in texts:
         if _POOLS in text:

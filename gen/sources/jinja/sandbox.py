@@ -51,6 +51,9 @@ class Structure:
         raise ValueError("this block prints a mapping or a list, so it cannot be used as text")
 
 
+_BLOCKS = (Captured, Structure)
+
+
 class Sandbox(ImmutableSandboxedEnvironment):
     """The templates of one addon."""
 
@@ -117,7 +120,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
 
     @pass_context  # or Jinja would call this for constants while it compiles
     def _hole(self, _: Context, value: Any) -> str:
-        if isinstance(value, Captured | Structure):
+        if isinstance(value, _BLOCKS):
             return value.skeleton
         if isinstance(value, str):
             self.printed += len(value)
