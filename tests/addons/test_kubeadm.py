@@ -286,6 +286,22 @@ def test_an_endpoint_is_needed(gm, text):
     assert "cluster.controlPlaneEndpoint" in found["message"]
 
 
+@pytest.mark.parametrize(
+    ("version", "names"),
+    [
+        ("v1.35.0", ["coredns/coredns:v1.13.1", "etcd:3.6.6-0", "pause:3.10.1"]),
+        ("v1.36.5", ["coredns/coredns:v1.14.2", "etcd:3.6.8-0", "pause:3.10.2"]),
+        ("v1.37.0", ["coredns/coredns:v1.14.6", "etcd:3.7.0-0", "pause:3.10.2"]),
+    ],
+)
+def test_images_are_those_of_the_releases_that_have_no_build(gm, version, names):
+    path = gm.config(config())
+    listed = gm("images", path, "--only", "kubeadm", "--set", f"cluster.kubernetesVersion={version}").out
+    assert [line for line in listed.splitlines() if "/kube-" not in line] == [
+        f"registry.k8s.io/{name}" for name in names
+    ]
+
+
 def test_images_lists_the_control_plane_s_with_their_sources(gm):
     path = gm.config(config(cluster="imageMirrors: {registry.k8s.io: example.com/k8s}", addons="kube-proxy:"))
     names = ["coredns/coredns:v1.12.1", "etcd:3.6.5-0", "kube-apiserver:v1.34.3"]
