@@ -24,6 +24,15 @@ def test_the_image_and_the_default_policy_fit_the_minor(gm, minor, tag):
     assert container(objects)["image"] == f"registry.k8s.io/descheduler/descheduler:v0.{tag}"
 
 
+@pytest.mark.parametrize("flag", ["--newer", "--log-json-split-stream"])
+def test_the_flags_of_a_release_newer_than_we_know_are_not_refused(gm, flag):
+    text = addon(f"version: RELEASE, extraArgs: [{flag}]")
+    assert gm.finding(text.replace("RELEASE", "v0.36.0"), version="v1.37.0")["rule"] == "descheduler-flag"
+    objects = gm.objects(text.replace("RELEASE", "v0.37.0"), "--strict", version="v1.37.0")
+    assert container(objects)["image"].endswith(":v0.37.0")
+    assert flag in container(objects)["args"]
+
+
 def test_a_cluster_older_than_all_releases_has_to_choose_one(gm):
     assert gm.finding(addon(), version="v1.28.0")["rule"] == "needs-version"
     assert container(gm.objects(addon("version: 0.29"), version="v1.28.0"))["image"].endswith(":v0.29.0")

@@ -109,21 +109,23 @@ def _options(program: Program) -> Field:
 
 
 def _has_known_flags(program: Program, release: Version | None) -> bool:
-    """A fork, or a release that we do not know, may have others. The addon's own choice of image has none."""
+    """A fork, or a release that we do not know, may have others. Any `image` of the addon may be a fork."""
     mirrors = program.config.field["cluster"]["imageMirrors"].mapping if program.config else {}
     if release is None or program.image.repository not in (_UPSTREAM, mirrored(_UPSTREAM, mirrors)):
         return False
     if program.workload.addon == "descheduler":
-        return not _options(program)["image"]
+        return release.until(_NEWEST) and not _options(program)["image"]
     return release.since(_OLDEST) and release.until(_NEWEST)
 
 
 def _names(flags: list[_Flag], program: Program, release: Version | None) -> Iterator[Diagnostic]:
     known, is_complete = _FLAGS.split(), _has_known_flags(program, release)
+    has_logging_gate = release is not None and release.since("0.37")
     for name, _, field in flags:
-        if name.startswith(("log-json-", "log-text-")) and (is_complete or _options(program)):
-            message = f"--{name} needs a feature gate that the descheduler cannot turn on"
-            yield field.report(REFUSED_FLAG, message)
+        if name.startswith(("log-json-", "log-text-")):
+            if not has_logging_gate and (is_complete or _options(program)):
+                message = f"--{name} needs a feature gate that the descheduler cannot turn on"
+                yield field.report(REFUSED_FLAG, message)
         elif is_complete and name not in known:
             yield field.report(
                 REFUSED_FLAG, f"the descheduler has no flag --{name}", choices_hint(name, known)
