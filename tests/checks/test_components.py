@@ -59,7 +59,16 @@ def test_a_kubelet_setting_breaks_only_its_rule(case):
     assert [each.rule.id for each in in_config_map(KUBELET + case.text, case.minor)] == expected(case)
 
 
-@pytest.mark.parametrize("case", [*FLAG_CASES, Case("--newer=1", "unconfirmed-kubelet-flag", 35)], ids=str)
+@pytest.mark.parametrize(
+    "case",
+    [
+        *FLAG_CASES,
+        Case("--newer=1", "unknown-kubelet-flag", 35),
+        Case("--tls-curve-preferences=23", "unknown-kubelet-flag", 37),  # only the file has this setting
+        Case("--older=1", "unconfirmed-kubelet-flag", 16),
+    ],
+    ids=str,
+)
 def test_a_flag_breaks_only_its_rule_and_at_its_line(gm, case):
     found = gm.findings(pool(case.text), version=f"v1.{case.minor}.0")
 

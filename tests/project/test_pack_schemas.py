@@ -185,6 +185,11 @@ def test_release_notes_narrow_a_flags_range_but_cannot_contradict_a_build() -> N
         pack_flags(seen, Span(16, 25), {}, {"old": {"last": 16}})
 
 
+@pytest.mark.parametrize(("listed_in", "newest"), [(18, "1.21"), (24, "1.24")])
+def test_the_flags_are_whole_up_to_the_newest_build_or_reference_page(listed_in: int, newest: str) -> None:
+    assert pack_flags({21: {}}, Span(16, 25), {}, {}, listed_in)["newest"] == newest
+
+
 def test_a_build_overrules_the_table_of_gates() -> None:
     table = {"gates": {"A": [("ga", 16, 18)], "B": [("beta", 16, 17)], "C": [("beta", 17, 17)]}, "off": {}}
     gates = {"A": "locked on", "D": "beta off"}

@@ -16,12 +16,17 @@ def parse_help(text: str) -> dict[str, str]:
 
 
 def pack_flags(
-    seen: Mapping[int, Mapping[str, str]], span: Span, types: Mapping[str, str], read: Mapping[str, Schema]
+    seen: Mapping[int, Mapping[str, str]],
+    span: Span,
+    types: Mapping[str, str],
+    read: Mapping[str, Schema],
+    listed_in: int = 0,
 ) -> Schema:
     """Each range runs up to the nearest builds without the flag, so a real flag is never unknown.
 
     `read` narrows that where no build exists, with the `first` or `last` minor that a changelog gives,
-    and the `type` of a flag that no build has. `newest` is the last minor whose list is known to be whole.
+    and the `type` of a flag that no build has. `newest` is the last minor whose list is known to be whole:
+    that of the newest build, or `listed_in`, whose reference page has been compared.
     """
     flags = {}
     for name in sorted({name for flags in seen.values() for name in flags} | read.keys()):
@@ -35,4 +40,4 @@ def pack_flags(
             raise PackError(f"flag-changes.json contradicts a real build on --{name}")
         # Where a description has a word in backquotes, the help prints that word in place of the type.
         flags[name] = {"type": types.get(name, entry["type"])} | span.bounds(entry["first"], entry["last"])
-    return {"newest": version(max(seen)), "flags": flags}
+    return {"newest": version(max(*seen, listed_in)), "flags": flags}

@@ -22,7 +22,7 @@ kubernetes.json
 kubelet-flags.json, kube-proxy-flags.json
   What conda-forge's builds of both programs list and accept, in
   {programs}.
-  Other minors follow upstream's release notes.
+  Other minors follow upstream's release notes, and 1.37 its generated reference pages too.
 
 components.json
   Field names and types from the config types of github.com/kubernetes/kubelet, kube-proxy,
@@ -31,7 +31,7 @@ components.json
 feature-gates.json
   Up to 1.31, the table that kubernetes-sigs/kwok generates from upstream; later, upstream's
   kube_features.go as vendored in kubernetes-csi/external-provisioner (both Apache-2.0).
-  1.37 is from a public copy of that file and upstream's generated reference for kube-proxy.
+  1.37 is from a public copy of that file, compared with the release's reference pages and changelog.
   The builds above replace all this for their own minors.
 
 time-zones.json

@@ -46,9 +46,10 @@ def pack_programs(span: Span) -> dict[str, str]:
     recorded, changes, types = inputs.programs(), inputs.read("flag-changes.json"), corrections["flagTypes"]
     kubelet = {minor: facts["kubeletFlags"] for minor, facts in recorded.items()}
     proxy = {minor: facts["kubeProxyFlags"] for minor, facts in recorded.items()}
+    listed_in = changes["_about"]["listedIn"]
     gates = pack_gates(inputs.read("feature-gates.json"), recorded, corrections["gatesOfLaterPatches"])
     return {
         "feature-gates.json": dumps(gates),
-        "kubelet-flags.json": dumps(pack_flags(kubelet, span, types, changes["kubelet"])),
-        "kube-proxy-flags.json": dumps(pack_flags(proxy, span, types, changes["kube-proxy"])),
+        "kubelet-flags.json": dumps(pack_flags(kubelet, span, types, changes["kubelet"], listed_in)),
+        "kube-proxy-flags.json": dumps(pack_flags(proxy, span, types, changes["kube-proxy"], listed_in)),
     }
