@@ -79,6 +79,19 @@ from tests.addons.test_kube_proxy import conf
             "ignored-setting",
             "split",
         ),
+        ("v1.34.3", "extraArgs: [--conntrack-min=many]", "error", "invalid-value", "--conn"),
+        ("v1.34.3", "extraArgs: [--metrics-bind-address=localhost]", "error", "invalid-value", "--metrics"),
+        ("v1.30.3", "extraArgs: [--proxy-port-range=20-10]", "error", "invalid-value", "--proxy"),
+        ("v1.34.3", "extraArgs: [--metrics-port=0]", "error", "ignored-setting", "--metrics"),
+        ("v1.34.3", "extraArgs: [{name: profiling, value: true}]", "error", "ignored-setting", ""),
+        ("v1.34.3", "extraArgs: [--enable-dsr]", "error", "unknown-proxy-flag", "--enable"),
+        (
+            "v1.25.3",
+            "config: {featureGates: {ContextualLogging: true}}",
+            "warning",
+            "unknown-feature-gate",
+            "Contextual",
+        ),
         ("v1.36.0", "config: {nodePortAddresses: [localhost]}", "error", "needs-version", "localhost"),
         ("v1.37.0", "config: {nodePortAddresses: [all, all]}", "error", "duplicate-entry", "all]"),
     ],
@@ -102,6 +115,8 @@ def test_a_fault_is_shown_where_it_was_typed(gm, version, options, severity, rul
             "mode: nftables, config: {iptables: {masqueradeAll: true}, nftables: {masqueradeAll: true}}",
         ),
         ("v1.34.3", "extraArgs: [--logging-format=text], config: {logging: {format: xml}}"),
+        ("v1.30.3", "config: {featureGates: {ContextualLogging: true}}"),
+        ("v1.34.3", "config: {bindAddress: '::', healthzBindAddress: '127.0.0.1:10249'}"),
         ("v1.37.0", "mode: nftables, config: {nodePortAddresses: [primary, localhost, 10.0.0.0/8]}"),
     ],
 )
@@ -139,6 +154,23 @@ def test_the_endpoint_cannot_be_a_service(gm, endpoint):
         ("--iptables-sync-period=1ms", ["conflicting-fields"]),
         ("--iptables-sync-period=1ms --iptables-min-sync-period=0s", []),
         ("--kubeconfig", ["required-field"]),
+        ("--proxy-mode=ipvs --ipvs-sync-period=1ms", ["conflicting-fields"]),
+        ("--kube-api-burst=0", ["out-of-range"]),
+        ("--kube-api-burst=0 --kube-api-qps=0", []),
+        ("--v=08", []),
+        ("--v=0x1", ["invalid-value"]),
+        ("--version=v1.34.3-mine", []),
+        ("--version=v1.2.3", ["invalid-value"]),
+        ("--log-text-info-buffer-size=0Ki", []),
+        ("--nodeport-addresses=10.0.0.0/8,", ["invalid-value"]),
+        ("--nodeport-addresses=10.0.0.0/8 --nodeport-addresses=primary", ["conflicting-fields"]),
+        ("--metrics-bind-address=", []),
+        ("--metrics-bind-address=127.0.0.01 --metrics-port=70000", ["invalid-value"]),
+        ("--bind-address-hard-fail --metrics-bind-address=0.0.0.0:10256 --healthz-port=0", []),
+        ("--healthz-bind-address=0.0.0.0:0 --healthz-port=0", []),
+        ("--masquerade-all true", ["invalid-value"]),
+        ("--masquerade-all $(MORE)", []),
+        ("--enable-dsr", ["unknown-proxy-flag"]),
     ],
 )
 def test_without_a_file_the_flags_are_the_settings(gm, flags, rules):
@@ -147,3 +179,26 @@ def test_without_a_file_the_flags_are_the_settings(gm, flags, rules):
     assert [
         each["rule"] for each in gm.diagnostics("validate", gm.write("pod.yaml", json.dumps(pod)))
     ] == rules
+
+
+@pytest.mark.parametrize(
+    ("flags", "found"),
+    [
+        ("--config=/etc/proxy/a", []),
+        ("--config=etc/proxy/a", []),
+        ("--config=/etc/a", [("warning", "unmounted-proxy-config")]),
+        ("--config=/etc/proxy/a --proxy-mode=ipvs", [("warning", "ignored-setting")]),
+        ("--config=/etc/proxy/a --conntrack-min=many", [("error", "invalid-value")]),
+    ],
+)
+def test_a_manifest_with_a_file_is_refused_only_if_kube_proxy_exits(gm, flags, found):
+    container = {
+        "name": "a",
+        "image": "a.io/kube-proxy:v1.34.3",
+        "command": ["kube-proxy", *flags.split()],
+        "volumeMounts": [{"name": "a", "mountPath": "/etc/proxy"}],
+    }
+    spec = {"containers": [container], "volumes": [{"name": "a", "hostPath": {"path": "/etc/proxy"}}]}
+    pod = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a"}, "spec": spec}
+    diagnostics = gm.diagnostics("validate", gm.write("pod.yaml", json.dumps(pod)))
+    assert [(each["severity"], each["rule"]) for each in diagnostics] == found

@@ -1,5 +1,6 @@
 """The settings that both the kubelet and kube-proxy have."""
 
+import re
 from collections.abc import Iterator
 
 from gen.checks.documents.kubelet_settings import Clash, Settings, needs_gate
@@ -12,6 +13,7 @@ from gen.values.field import Field
 SPLIT_STREAMS = ("logging.options.json.splitStream", "logging.options.text.splitStream")
 
 _BUFFERS = ("logging.options.json.infoBufferSize", "logging.options.text.infoBufferSize")
+_ZERO = re.compile(r"[+-]?[0.]+([a-zA-Z].*)?")  # in any unit
 _LOUDEST = 2**31 - 1
 
 
@@ -34,7 +36,7 @@ def logging_clashes(settings: Settings) -> Iterator[Clash]:
             yield Clash(modules, form, "only the text format has levels by file", "keep one of the two")
     # The default of the flag for splitStream overwrites what a file says.
     for path in (*_BUFFERS, *filter(settings.flags.__contains__, SPLIT_STREAMS)):
-        if (option := settings[path]) and option.value != "0":
+        if (option := settings[path]) and not _ZERO.fullmatch(option.text):
             yield from needs_gate(settings, option, "LoggingAlphaOptions")
 
 

@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import reduce
 from typing import Any, NamedTuple
 
 from gen.checks.documents.kube_proxy.settings import check_settings
+from gen.checks.documents.kube_proxy.values import parse_listener, read_flag
 from gen.checks.vocabulary import seconds, setting
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import IGNORED_SETTING, INVALID_VALUE, OUT_OF_RANGE
-from gen.kube.durations import parse_duration
 from gen.kube.flags import flag_name
-from gen.kube.networks import is_ip, parse_api_ip
 from gen.kube.versions import Version
 from gen.schema import exists_in
 from gen.schema.catalog import version_data
@@ -70,47 +70,20 @@ FIELDS = {
     "v": "logging.verbosity",
     "vmodule": "logging.vmodule",
 }
+PORT_FLAGS = {"healthz-port": "healthz-bind-address", "metrics-port": "metrics-bind-address"}
 # The only fields in which a flag wins over a configuration file.
 OVER_THE_FILE = re.compile(r"logging\..*|hostnameOverride")
 
 
 class Flag(NamedTuple):
-    name: str
+    name: str  # empty for a word that is neither a flag nor a flag's value
     text: str | None  # None if it lacks the value that it needs
     type: str | None  # None if the release has no such flag
     word: Field
 
     def read(self) -> Any:
         """The value as a file would hold it. Raises ValueError, with advice."""
-        from gen.checks.config.kubelet_flag_values import read_flag_value
-
-        text = self.text or ""
-        if self.name == "vmodule":
-            pairs = [item.partition("=") for item in text.split(",") if item]
-            if not all(pattern and level.isdecimal() for pattern, _, level in pairs):
-                raise ValueError("write pattern=level, with commas between several")
-            return [{"filePattern": pattern, "verbosity": int(level)} for pattern, _, level in pairs]
-        if self.name == "bind-address":
-            return text and str(parse_api_ip(text))
-        if self.name == "master" and not re.fullmatch(
-            r"(\w+://|(?!\w+://))([^\s/\[\]]*|\[[^\s\]]+\](:\d+)?)(/.*)?", text
-        ):
-            raise ValueError("write a URL, like https://api.example.com:6443")
-        if self.name == "logging-format" and not text:
-            raise ValueError("use text or json")
-        if self.name == "hostname-override" and text.isspace():
-            raise ValueError("write the node's name")
-        if self.name == "log-flush-frequency" and not parse_duration(text):
-            raise ValueError("it must be longer than 0s")
-        if self.name == "version" and text != "raw" and not text.startswith("v"):
-            return read_flag_value(self.name, "bool", text)
-        if self.name == "metrics-port" and text == "0":
-            raise ValueError("metrics cannot be turned off")
-        if self.name == "kube-api-qps":
-            if not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", text):
-                raise ValueError("write a number")
-            return float(text)
-        return read_flag_value(self.name, self.type or "", text)
+        return read_flag(self.name, self.type or "", self.text or "")
 
     @property
     def is_known_here(self) -> bool:
@@ -126,7 +99,9 @@ def known_flags(release: Version) -> dict[str, str]:
 def parse_flags(arguments: Sequence[Field], release: Version) -> Iterator[Flag]:
     words = iter(arguments)
     for word in words:
-        if word.text.startswith("-") and (name := flag_name(word.text)):
+        if not word.text.startswith("-"):
+            yield Flag("", word.text, None, word)
+        elif name := flag_name(word.text):
             go_type, (_, equals, text) = known_flags(release).get(name), word.text.partition("=")
             if short := re.fullmatch(r"-v(\d+)", word.text):
                 yield Flag("v", short[1], known_flags(release)["v"], word)
@@ -157,34 +132,46 @@ def check_with_flags(
             if file is None and flag.type and path != "hostnameOverride":
                 return
             continue
+        if flag.text == "" and flag.type in ("ip", "ipport"):
+            continue  # the default stays
         try:
-            value = reduce(lambda inner, key: {key: inner}, reversed(path.split(".")), flag.read())
+            value = _nested(path, flag.read())
         except ValueError:
             continue  # the check of the program's flags reports it
         if path == "logging.vmodule":
             value["logging"]["vmodule"] += setting(config, path).value or []
+        if flag.type == "strings":  # each use of the flag adds to the list
+            value = _nested(path, [*(setting(config, path).value or []), *flag.read()])
         config = Field(merge(config.mapping, value), config.parent, config.key)
         set_by[setting(config, path).path] = flag
     for found in (*check_settings(config, release, is_file=file is not None), *_zeros(config, file, release)):
         blamed = [each for path, each in set_by.items() if re.match(rf"{re.escape(path)}(\W|$)", found.path)]
         for flag in blamed or (list(set_by.values())[-1:] if file is None else ()):
-            found = flag.word.report(found.rule, f"--{flag.name}: {found.message}", found.hint)
+            name = flag_name(flag.word.text) if flag.word.text.startswith("--") else flag.name
+            found = flag.word.report(found.rule, f"--{name}: {found.message}", found.hint)
         yield found
 
 
+def _nested(path: str, value: Any) -> Any:
+    return reduce(lambda inner, key: {key: inner}, reversed(path.split(".")), value)
+
+
 def _with_ports(flags: list[Flag]) -> Iterator[Flag]:
-    """--healthz-port and --metrics-port complete an address that has no port."""
-    ports = {
-        each.name.replace("-port", "-bind-address"): each.text
-        for each in flags
-        if each.name.endswith("-port")
-    }
+    """--healthz-port and --metrics-port complete an address that has no port, and 0 empties it."""
+    ports = {}
     for flag in flags:
-        port = ports.get(flag.name)
-        if port not in (None, "0") and flag.text and is_ip(flag.text):
-            yield flag._replace(text=f"[{flag.text}]:{port}" if ":" in flag.text else f"{flag.text}:{port}")
-        else:
-            yield flag
+        if flag.name in PORT_FLAGS and flag.is_known_here:
+            with suppress(ValueError):
+                ports[PORT_FLAGS[flag.name]] = flag.read(), flag.word
+    for flag in flags:
+        text = flag.text or ""
+        with suppress(ValueError):
+            if flag.name in ports and parse_listener(text)[1] is None:
+                text = f"{f'[{text}]' if ':' in text else text}:{ports[flag.name][0]}"
+                yield flag._replace(text=text, type="string")
+                continue
+        yield flag
+    yield from (Flag(name, "", "string", word) for name, (port, word) in ports.items() if port == 0)
 
 
 def _zeros(config: Field, file: Field | None, release: Version) -> Iterator[Diagnostic]:
@@ -199,6 +186,8 @@ def _zeros(config: Field, file: Field | None, release: Version) -> Iterator[Diag
     subnet, detector = config["clusterCIDR"], config["detectLocalMode"].text
     if subnet.value == "" and release.since("1.31") and detector in ("", "ClusterCIDR"):
         yield subnet.report(INVALID_VALUE, "it must not be empty", "give the pod subnet, or remove the flag")
+    if config["metricsBindAddress"].value == "":
+        yield config["metricsBindAddress"].report(INVALID_VALUE, "metrics cannot be turned off")
     burst, qps = config["clientConnection"]["burst"], config["clientConnection"]["qps"]
-    if burst.value == 0 and (qps.value is None or qps.value >= 0):
+    if burst.value == 0 and (qps.value is None or qps.value > 0):
         yield burst.report(OUT_OF_RANGE, "it must be at least 1")

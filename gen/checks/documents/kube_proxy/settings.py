@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from gen.checks.documents.common_settings import SPLIT_STREAMS, common_checks, logging_clashes
-from gen.checks.documents.feature_gates import check_dependencies, check_gates, is_off
+from gen.checks.documents.feature_gates import UNKNOWN_GATE, check_dependencies, check_gates, is_off
+from gen.checks.documents.kube_proxy.values import parse_cluster_cidr, parse_listener, parse_port_range
 from gen.checks.documents.kubelet_settings import Settings
 from gen.checks.vocabulary import (
     Check,
@@ -29,9 +30,10 @@ from gen.diagnostics.rules import (
     REQUIRED_FIELD,
     warning,
 )
-from gen.kube.networks import Address, parse_api_cidr, parse_api_ip
+from gen.kube.networks import parse_api_cidr, parse_api_ip
 from gen.kube.versions import Version
 from gen.schema import exists_in
+from gen.schema.catalog import version_data
 from gen.values.field import Field
 
 DEPRECATED_MODE = warning("deprecated-proxy-mode", "kube-proxy still has this mode, but will lose it.")
@@ -74,12 +76,13 @@ _DEFAULTS: dict[str, list[object]] = {
 def check_settings(config: Field, version: Version, *, is_file: bool) -> Iterator[Diagnostic]:
     yield from settings(_value_checks(version))(config, Scope(version))
     yield from check_gates(config["featureGates"], version)
+    yield from _kubelet_gates(config["featureGates"], version)
     yield from check_dependencies(dict(config["featureGates"].items()), version)
     yield from _mode(config, version)
     yield from _backend(config, version, is_file=is_file)
     yield from _node_port_addresses(config["nodePortAddresses"], version)
     yield from _local_traffic(config, version)
-    yield from _listeners(config)
+    yield from _listeners(config, is_file=is_file)
     yield from _logging(config, version)
     if is_file:
         yield from _unread_sections(config)
@@ -91,8 +94,8 @@ def _value_checks(version: Version) -> dict[str, Check]:
     return {
         **common_checks(version),
         "bindAddress": parsed(parse_api_ip, "an IP address"),
-        "healthzBindAddress": parsed(_parse_listener, "an address to listen on"),
-        "metricsBindAddress": parsed(_parse_listener, "an address to listen on"),
+        "healthzBindAddress": parsed(parse_listener, "an address to listen on"),
+        "metricsBindAddress": parsed(parse_listener, "an address to listen on"),
         "clientConnection.burst": in_range(0),
         "configSyncPeriod": duration_in_range(),
         "conntrack.maxPerCore": in_range(0),
@@ -102,34 +105,15 @@ def _value_checks(version: Version) -> dict[str, Check]:
         "iptables.masqueradeBit": in_range(0, 31),
         "udpIdleTimeout": duration_in_range(),
         # Later releases no longer read it.
-        **({"portRange": parsed(_parse_port_range, "a port range")} if version.until("1.30") else {}),
+        **({"portRange": parsed(parse_port_range, "a port range")} if version.until("1.30") else {}),
     }
 
 
-def _parse_listener(text: str) -> tuple[Address, int | None]:
-    match = re.fullmatch(r"(?:\[(.*)\]|([^:]*)):([0-9]{1,5})", text)
-    try:
-        address = parse_api_ip(match[1] or match[2] or "" if match else text)
-    except ValueError:
-        raise ValueError("write an IP address, with or without a port, like 0.0.0.0:10249") from None
-    if match and not 1 <= int(match[3]) <= 65535:
-        raise ValueError("the port must be from 1 to 65535")
-    return address, int(match[3]) if match else None
-
-
-def _parse_cluster_cidr(text: str) -> None:
-    families = [parse_api_cidr(part).version for part in text.split(",")]
-    if len(set(families)) < len(families):
-        raise ValueError("give one subnet, or one of IPv4 and one of IPv6")
-
-
-def _parse_port_range(text: str) -> None:
-    match = re.fullmatch(r"([0-9]{1,5})(?:([-+])([0-9]{1,5}))?", text.strip())
-    if match:
-        first, other = int(match[1]), int(match[3] or match[1])
-        if first <= (first + other if match[2] == "+" else other) <= 65535:
-            return
-    raise ValueError("write it like 30000-32767")
+def _kubelet_gates(gates: Field, version: Version) -> Iterator[Diagnostic]:
+    for name, gate in gates.items():
+        if version.minor in version_data("feature-gates")["notInKubeProxy"].get(name, ()):
+            message = f"the kubelet has the feature gate {name} in {version.series}, but kube-proxy does not"
+            yield gate.as_key.report(UNKNOWN_GATE, message, "remove it")
 
 
 def _mode(config: Field, version: Version) -> Iterator[Diagnostic]:
@@ -179,7 +163,9 @@ def _section(section: Field, version: Version, *, is_file: bool) -> Iterator[Dia
         message = f"{least.text} is longer than syncPeriod, which is {longest:g}s"
         yield least.report(CONFLICTING_FIELDS, message, "shorten this, or lengthen syncPeriod")
     is_default = not seconds(least) and (is_file or not least.is_set)
-    if is_default and 0 < seconds(period) < 1 and section.key != "ipvs" and version.since("1.19"):
+    # A file gives ipvs no default. From 1.31 its flag has that of iptables.
+    has_default = version.since("1.19") if section.key != "ipvs" else version.since("1.31") and not is_file
+    if is_default and 0 < seconds(period) < 1 and has_default:
         message = f"{period.text} is shorter than minSyncPeriod, which is 1s"
         yield period.report(CONFLICTING_FIELDS, message, "lengthen this, or shorten minSyncPeriod")
 
@@ -212,16 +198,17 @@ def _local_traffic(config: Field, version: Version) -> Iterator[Diagnostic]:
         yield mode.report(REQUIRED_FIELD, f"{mode.text} needs detectLocal.{key}")
     is_read = version.until("1.30") or mode.text in ("", "ClusterCIDR")
     for found in (
-        parsed(config["clusterCIDR"], _parse_cluster_cidr, "a pod subnet") if config["clusterCIDR"] else ()
+        parsed(config["clusterCIDR"], parse_cluster_cidr, "a pod subnet") if config["clusterCIDR"] else ()
     ):
         yield found if is_read else found._replace(rule=IGNORED_SETTING.as_warning())
 
 
-def _listeners(config: Field) -> Iterator[Diagnostic]:
-    defaults = {"healthzBindAddress": "0.0.0.0", "metricsBindAddress": "127.0.0.1"}
+def _listeners(config: Field, *, is_file: bool) -> Iterator[Diagnostic]:
+    is_ipv6 = is_file and ":" in config["bindAddress"].text
+    defaults = {"healthzBindAddress": "0.0.0.0", "metricsBindAddress": "::1" if is_ipv6 else "127.0.0.1"}
     try:
         (one, port), (other, other_port) = (
-            _parse_listener(config[key].text or defaults[key]) for key in _PORTS
+            parse_listener(config[key].text or defaults[key]) for key in _PORTS
         )
     except ValueError:
         return
@@ -231,7 +218,8 @@ def _listeners(config: Field) -> Iterator[Diagnostic]:
                 INVALID_VALUE, "kube-proxy cannot listen on an address with leading zeros"
             )
     ports = {port or _PORTS["healthzBindAddress"], other_port or _PORTS["metricsBindAddress"]}
-    if len(ports) == 1 and (one == other or one.is_unspecified or other.is_unspecified):
+    is_served = is_file or config["healthzBindAddress"].value != ""
+    if is_served and len(ports) == 1 and (one == other or one.is_unspecified or other.is_unspecified):
         rule = CONFLICTING_FIELDS if config["bindAddressHardFail"] else SHARED_PORT
         blamed = config["metricsBindAddress"] or config["healthzBindAddress"]
         yield blamed.report(
