@@ -1,6 +1,7 @@
 """Our verdicts on kube-proxy's fields and flags beside those of the real program."""
 
 import json
+import re
 import tempfile
 from collections import Counter
 from dataclasses import dataclass, field
@@ -21,8 +22,14 @@ from tools.differential.server import Verdict
 from tools.testbed.programs import KUBERNETES_RELEASES
 
 LEAST_CATCH_RATE = 0.99
-# kube-proxy starts, and does not do what the setting says. The rule can be waived.
-_STRICTER_ON_PURPOSE = "ignored-setting"
+# A warning counts only for an exit that it foretells.
+_FORETOLD = {
+    "invalid-value": "kernelspace",
+    "unknown-feature-gate": "unrecognized feature gate",
+    "unknown-proxy-flag": "unknown flag",
+    "unmounted-proxy-config": "failed complete: open ",
+    "unmounted-proxy-kubeconfig": "stat .*: no such file",
+}
 
 Start = tuple[list[str], str]  # the flags, and the text of the configuration file
 
@@ -40,9 +47,11 @@ class Tally:
 
     def record(self, case: Case, verdict: Verdict, found: list[gen.Diagnostic]) -> None:
         errors = [each for each in found if each.severity == "error"]
-        wrong = [each for each in errors if each.rule != _STRICTER_ON_PURPOSE]
+        wrong = [each for each in errors if not _is_refused_extra_arg(case, each)]
         self.counts[verdict.outcome] += 1
         if verdict.outcome == "refused":
+            found = [each for each in found if _foretells(each, verdict.message)]
+            errors = [each for each in found if each.severity == "error"]
             self.counts["error" if errors else "warning" if found else "miss"] += 1
             if not errors:
                 told = f"only {found[0].rule}" if found else "miss"
@@ -62,6 +71,18 @@ class Tally:
             f"{counts['FALSE ERROR']} false errors; {counts['stricter']} stricter on purpose"
         )
         return "\n".join([*sorted(self.lines), summary])
+
+
+def _is_refused_extra_arg(case: Case, found: gen.Diagnostic) -> bool:
+    """The addon takes no flag that would do nothing beside its file. The rule can be waived."""
+    has_flag = any(name.startswith("--") and name in found.message for name, _ in case.changes)
+    return case.has_file and has_flag and found.rule == "ignored-setting"
+
+
+def _foretells(found: gen.Diagnostic, exit_message: str) -> bool:
+    if found.severity == "error":
+        return not found.message.startswith("kube-proxy ignores")
+    return found.rule in _FORETOLD and re.search(_FORETOLD[found.rule], exit_message) is not None
 
 
 def compare_kube_proxy(minor: int, count: int, seed: int) -> Tally:

@@ -15,7 +15,7 @@ from tools.testbed.programs import kubernetes
 Change = tuple[str, Any]  # a field's dotted path or a --flag, and its value
 
 _NUMBERS = [-1001, -1, 0, 1, 5, 31, 32, 1001, 2**31]
-_DURATIONS = ["-1s", "0s", "1ms", "5s", "31s", "2h", "30", "1d"]
+_DURATIONS = ["-1s", "0s", "1ms", "5s", "31s", "1h", "2h", "30", "1d"]
 _SUBNETS = ["10.244.0.0/16", "10.244.0.1/16", "010.244.0.0/16", "fd00::/56", "10.244.0.0", "10.0.0.0/33", ""]
 _ADDRESSES = ["127.0.0.1", "0.0.0.0", "::", "127.0.0.01", "localhost", "127.0.0.256", ""]
 _LISTENERS = [
@@ -26,6 +26,9 @@ _LISTENERS = [
     ":10249",
     "[::1]",
     "0.0.0.0:70000",
+    "127.0.0.1:10256",
+    "127.0.0.1:10249",
+    "localhost:10249",
 ]
 _GATES = [
     *("AllAlpha", "AllBeta", "ContextualLogging", "LoggingAlphaOptions", "LoggingBetaOptions", "NodeSwap"),
@@ -41,12 +44,16 @@ _VALUES: dict[str, list[Any]] = {
     "nodeportaddresses|excludecidrs": [
         *([each] for each in [*_SUBNETS, "primary", "localhost"]),
         *(["primary", "10.0.0.0/8"], ["10.0.0.0/8", "primary"], ["10.0.0.0/8", "fd00::/8"]),
+        *(["10.0.0.0/8", ""], ["10.0.0.0/8", " fd00::/8"], ['"10.0.0.0/8']),
     ],
     "featuregates": [{name: is_on} for name in _GATES for is_on in (True, False)],
     "format$": ["text", "json", "JSON", ""],
     r"logging\.vmodule": [[{"filePattern": each, "verbosity": 2}] for each in ("proxier*", "", "a=b", "a,b")],
-    "vmodule": ["proxier*=2", "proxier", "=2", "a=b", "a=-1", "a=1,b=2,", ""],
-    "buffersize": ["0", "1Ki", "-1", "much"],
+    "vmodule": ["proxier*=2", "proxier", "=2", "a=b", "a=-1", "a=2147483648", "a=1,b=2,", ""],
+    "^v$": [-1, 0, 5, "08", "+1", "0x1", 2**31, "many"],
+    "^version$": [True, False, "raw", "v1.2.3", "v", "a"],
+    "^(healthz|metrics)port$": [-1, 0, 10249, 10256, 70000, "many"],
+    "buffersize": ["0", "0Ki", "1Ki", "-1", "much"],
     "hiddenmetrics": ["1.29", "1.30", "1.33", "1.34", "v1.33"],
     "portrange": ["30000-32767", "20-10", "20+10", "70000", "a"],
     "contenttype": ["application/json", "application/vnd.kubernetes.protobuf", "json", "a b", ""],
@@ -63,9 +70,21 @@ _BY_TYPE: dict[str, list[Any]] = {
     "number|float": [-1, 0, 0.5, 100, "many"],
     "": ["a", "a b", ""],
 }
-_NOT_FLAGS = ("--logtostderr", "--log-dir", "--udp-timeout", "--cleanup-ipvs", "--resource-container", "--vv")
+_NOT_FLAGS = (
+    "logtostderr",
+    "log-dir",
+    "udp-timeout",
+    "cleanup-ipvs",
+    "resource-container",
+    "enable-dsr",
+    "vv",
+)
+_NOT_IN_HELP = ("--healthz-port", "--metrics-port")
 # Settings that are judged together. Two picked at random seldom are.
-_RELATED = ("log|featuregates|^v$|vmodule", "syncperiod", "detectlocal|^pod|clustercidr", "bindaddress|port$")
+_RELATED = (
+    *("log|featuregates|^v$|vmodule", "syncperiod", "detectlocal|^pod|clustercidr"),
+    *("bindaddress|port$", "qps|burst"),
+)
 
 
 class Case(NamedTuple):
@@ -114,7 +133,8 @@ def _flags(minor: int) -> Iterator[tuple[str, list[Any]]]:
     """From the program's own help, so that a gap in our data shows."""
     command = ["unshare", "--map-root-user", "--net", str(kubernetes(minor) / "kube-proxy"), "--help"]
     text = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    yield from ((name, [True, "1s"]) for name in _NOT_FLAGS)
+    yield from ((f"--{name}", [True, "1s"]) for name in _NOT_FLAGS)
+    yield from ((name, [_as_text(each) for each in _values(name, "int")]) for name in _NOT_IN_HELP)
     for name, type_name in re.findall(r"^ {2}(?:-\w, | {4})(--[\w-]+)(?: (\S+))?", text, re.MULTILINE):
         yield name, [_as_text(each) for each in _values(name, type_name or "bool")]
 

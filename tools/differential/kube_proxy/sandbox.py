@@ -58,6 +58,9 @@ class _Api(BaseHTTPRequestHandler):
         if resource == "services":
             self.asked_for_services.set()
         with suppress(ConnectionError):
+            if "sendInitialEvents" in self.path:  # as a server with no WatchList, so that it lists instead
+                self.send_error(422)
+                return
             self.send_response(200)
             self.send_header("Content-Type", "application/json")
             self.end_headers()
@@ -74,6 +77,7 @@ def _furnish() -> None:
     for folder in ("/proc/sys", "/sys", "/var/lib", "/run"):
         subprocess.run(["mount", "--no-mtab", "-t", "tmpfs", "none", folder], check=True)
     subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
+    socket.sethostname("node")  # with no --hostname-override it waits for the Node of this name
     scripts = {f"/run/bin/{name}": f"#!/bin/sh\n{text}\n" for name, text in _PROGRAMS.items()}
     for name, text in (_KERNEL_FILES | scripts).items():
         Path(name).parent.mkdir(parents=True, exist_ok=True)
