@@ -10,9 +10,14 @@ from gen.kube.corefile import Directive, Token, zone_name
 from gen.kube.versions import Version
 
 _MATCHES = ("exact", "prefix", "suffix", "substring", "regex")
+_ACL_LISTS = {"type": "TYPE", "net": "NETWORK"}
 # The least and the most words after each kind of rewrite.
-_REWRITES = {"name": (2, 99), "class": (2, 2), "type": (2, 2), "edns0": (2, 99), "ttl": (2, 3)}
-_NEWER_REWRITES = {"cname": (2, 99), "rcode": (3, 99)}
+_REWRITES = {
+    **dict.fromkeys(("name", "edns0", "cname 1.11.0-"), (2, 99)),
+    **dict.fromkeys(("class", "type"), (2, 2)),
+    "ttl": (2, 3),
+    "rcode 1.11.2-": (3, 99),
+}
 
 
 class Refused(Exception):  # noqa: N818 - CoreDNS's verdict, not a failure of ours
@@ -60,30 +65,35 @@ class Reading:
             if start != self._uses[0].name and plugin.once:
                 raise Refused(start, f"{self._name} cannot read {quote(start.text)} here")
             arguments = self._arguments(start, plugin.usage)
-            if plugin.reads_first_only:
-                return
             if self._name == "rewrite":
                 self._rewrite(start, arguments)
-            elif plugin.options is not None:
-                self._whole(start, arguments, self._block(plugin.options))
+            elif plugin.options is not None and not (self._name == "dns64" and arguments):
+                self._whole(start, arguments, self._block(start, plugin.options))
+            if plugin.reads_first_only:
+                return
 
     def _opens(self) -> bool:
         is_open = bool(self._ahead) and self._ahead[-1].text == "{" and not self._ahead[-1].starts_line
         return is_open and bool(self._ahead.pop())
 
-    def _block(self, options: Mapping[str, str]) -> list[str]:
+    def _block(self, start: Token, options: Mapping[str, str]) -> list[str]:
         seen: list[str] = []
         is_open = self._opens()
+        if self._plugin.needs_block and not is_open:
+            raise Refused(start, f"{self._name} needs a block of options that opens on its own line")
         while is_open and self._ahead and (word := self._ahead.pop()).text != "}":
-            if key := key_at(options, word.text, self._release):
-                self._arguments(word, options[key])
+            name = word.text.lower() if self._plugin.any_case else word.text
+            if key := key_at(options, name, self._release) or key_at(options, "*", self._release):
+                arguments = self._arguments(word, options[key])
+                if self._name == "acl":
+                    self._acl(arguments)
             elif word.is_variable or (self._name == "hosts" and "fallthrough" not in seen):
                 self._arguments(word, "[WORD...]")
             elif self._name == "hosts":
                 raise Refused(word, "hosts takes no entry after fallthrough", "put fallthrough last")
             else:
                 message = f"{self._name} has no option {quote(word.text)}"
-                raise Refused(word, message, absence(options, word.text, self._release))
+                raise Refused(word, message, absence(options, name, self._release))
             seen.append(word.text)
         return seen
 
@@ -91,7 +101,7 @@ class Reading:
         kinds, words = usage.removesuffix(";").split(), list[Token]()
         most = len(kinds) if usage.endswith(";") else len(self._ahead)
         while self._ahead and len(words) < most and not self._ahead[-1].starts_line:
-            if self._ahead[-1].text == "{":
+            if self._ahead[-1].text == "{" and not usage.endswith(";"):
                 break
             words.append(self._ahead.pop())
         subject = self._name if owner.text in (self._name, "{", "}") else f"{owner.text} of {self._name}"
@@ -105,9 +115,11 @@ class Reading:
             kind = kinds[min(index, len(kinds) - 1)].strip("[]").removesuffix("...")
             if word.is_variable:
                 continue
-            if expected := wanted(kind, word.text, self._release):
+            if expected := wanted(
+                kind, word.text.lower() if self._plugin.any_case else word.text, self._release
+            ):
                 raise Refused(word, f"{subject} takes {expected}, not {quote(word.text)}", hint)
-            if kind in ("FILE", "DATA", "UPSTREAM") and word.text.startswith("/"):
+            if kind in ("FILE", "DATA", "UPSTREAM", "SERVER") and word.text.startswith("/"):
                 self.files.append(NamedFile(word, kind != "DATA"))
             elif kind == "FILE":  # where it is looked for depends on the image and on the root plugin
                 self.files.append(NamedFile(word, False))
@@ -118,6 +130,13 @@ class Reading:
             raise Refused(start, f"forward takes at most {MOST_UPSTREAMS} servers")
         if self._name == "forward" and all(word.text == "." for word in arguments[1:]):
             raise Refused(start, "forward names no server")
+        if (
+            self._name == "trace"
+            and arguments[1:]
+            and not arguments[0].is_variable
+            and arguments[0].text.lower() not in ("zipkin", "datadog")
+        ):
+            raise Refused(arguments[0], f"trace takes zipkin or datadog, not {quote(arguments[0].text)}")
         if self._name != "kubernetes":
             return
         if {"namespaces", "namespace_labels"} <= set(options):
@@ -125,6 +144,19 @@ class Reading:
         zones = [zone_name(word.text) for word in arguments]
         if zones and all(zone.endswith((".in-addr.arpa", ".ip6.arpa")) for zone in zones):
             raise Refused(start, "kubernetes has only reverse zones", "name the cluster's domain too")
+
+    def _acl(self, words: list[Token]) -> None:
+        """Lists that each follow the word type or net. The rest of a list after a * is not read."""
+        kind = "type|net"
+        for word, following in zip(words, [*(each.text.lower() for each in words[1:]), "net"], strict=False):
+            if word.is_variable or (word.text == "*" and kind != "type|net"):
+                kind = "WORD"
+            elif word.text.lower() in _ACL_LISTS:
+                kind = _ACL_LISTS[word.text.lower()]
+                if following in _ACL_LISTS:
+                    raise Refused(word, f"{word.text} of acl lacks an argument")
+            elif expected := wanted(kind, word.text, self._release):
+                raise Refused(word, f"acl takes {expected}, not {quote(word.text)}")
 
     def _rewrite(self, start: Token, words: list[Token]) -> None:
         if len(words) < 2 and self._opens():
@@ -134,11 +166,11 @@ class Reading:
             return
         if words and words[0].text.lower() in ("stop", "continue"):
             words = words[1:]
-        kinds = _REWRITES | (_NEWER_REWRITES if self._release.since("1.11.0") else {})
         kind, rest = words[0].text.lower() if words else "", [word.text for word in words[1:]]
-        if kind not in kinds:
-            raise Refused(start, f"rewrite needs one of {', '.join(kinds)}", did_you_mean(kind, kinds))
-        if not kinds[kind][0] <= len(rest) <= kinds[kind][1]:
+        if not (key := key_at(_REWRITES, kind, self._release)):
+            message = "rewrite needs a field such as name, type or ttl"
+            raise Refused(start, message, absence(_REWRITES, kind, self._release))
+        if not _REWRITES[key][0] <= len(rest) <= _REWRITES[key][1]:
             raise Refused(start, f"rewrite {kind} cannot take {len(rest)} argument(s)")
         if kind in ("name", "ttl") and len(rest) > 2:
             match = rest[0].lower()

@@ -1,5 +1,6 @@
 """The kinds of value that plugins take."""
 
+import ipaddress
 import re
 from collections.abc import Callable
 
@@ -17,9 +18,9 @@ def _within(text: str, least: str, most: str) -> bool:
     return bool(_INTEGER.fullmatch(text)) and float(least or "-inf") <= int(text) <= float(most or "inf")
 
 
-def _lasts(text: str, least: float) -> bool:
+def _lasts(text: str, least: float, most: float = float("inf")) -> bool:
     try:
-        return parse_duration(text) >= least
+        return least <= parse_duration(text) <= most
     except ValueError:
         return False
 
@@ -28,6 +29,23 @@ def _is_address(text: str) -> bool:
     """Go also takes a service's name for the port, but the image has no list of those."""
     match = _HOST_AND_PORT.fullmatch(text)
     return match is not None and (match[3] in ("", "http", "https") or _within(match[3], "0", "65535"))
+
+
+def _host(text: str) -> str:
+    match = _HOST_AND_PORT.fullmatch(text)
+    return (match[1] or match[2] or "" if match else text.strip("[]")).partition("%")[0]
+
+
+def _is_server(text: str) -> bool:
+    """An address, or a file that lists some. A folder reads as empty."""
+    return is_ip(_host(text)) or text == "." or ("/" in text and not text[0].isdigit())
+
+
+def _is_network(text: str) -> bool:
+    try:
+        return bool(ipaddress.ip_interface(text))
+    except ValueError:
+        return False
 
 
 def _is_pattern(text: str) -> bool:
@@ -49,8 +67,10 @@ def is_zone(text: str) -> bool:
 
 _KINDS: dict[str, tuple[str, Callable[[str], object]]] = {
     "ADDRESS": ("an address such as :8080", _is_address),
+    "CAPTURE": ("a regular expression with a group", lambda text: "(" in text and _is_pattern(text)),
     "CLASS": ("a class such as IN or ANY", re.compile("IN|CS|CH|HS|NONE|ANY").fullmatch),
     "CODE": ("a response code such as NXDOMAIN", re.compile(_CODES).fullmatch),
+    "DEADLINE": ("1s to 24h", lambda text: _within(text, "1", "86400") or _lasts(text, 1, 86400)),
     "DURATION": ("a duration such as 5s", lambda text: _lasts(text, float("-inf"))),
     "INTEGER": ("a whole number", _INTEGER.fullmatch),
     "INTERFACE": (
@@ -59,11 +79,23 @@ _KINDS: dict[str, tuple[str, Callable[[str], object]]] = {
     ),
     "INTERVAL": ("a duration of 2s or more", lambda text: _lasts(text, 2)),
     "JITTER": ("a duration of 1s or more", lambda text: _lasts(text, 1)),
+    "NETWORK": ("an IP address or a CIDR", _is_network),
     "PATTERN": ("a regular expression", _is_pattern),
+    "PEER": ("an IP address", lambda text: is_ip(_host(text))),
     "PERCENTAGE": ("10% to 90%", lambda text: text.endswith("%") and _within(text[:-1], "10", "90")),
     "PERIOD": ("a duration such as 5s", lambda text: _lasts(text, 0)),
+    "PREFIX": (
+        "an IPv6 prefix of 32 to 96 bits, in steps of 8",
+        lambda text: _is_network(text) and re.fullmatch(".*:.*/(?:32|40|48|56|64|72|80|88|96)", text),
+    ),
+    "RECEIVER": ("an IP address or *", lambda text: text == "*" or is_ip(_host(text))),
     "REFRESH": ("immediate or verify", lambda text: text.lower() in ("immediate", "verify")),
     "SECONDS": ("1 second or more", lambda text: not _within(text, "", "0")),
+    "SERVER": (
+        "an IP address or a file",
+        lambda text: text.startswith("unix://") or _is_server(text.rpartition("://")[2]),
+    ),
+    "TIMEOUT": ("a duration above 0, such as 5s", lambda text: _lasts(text, 1e-10)),
     "TYPE": ("a record type such as A or ANY", re.compile("[A-Z][A-Z0-9-]*|None|Reserved").fullmatch),
     "ZONE": ("a zone", is_zone),
 }
@@ -93,10 +125,8 @@ def _upstream(text: str, release: Version) -> str:
     schemes = ("dns", "tls", "https") if release.since("1.14.5") else ("dns", "tls")
     if scheme and scheme not in schemes:
         return f"a server that speaks {' or '.join(schemes)}"
-    match = _HOST_AND_PORT.fullmatch(rest)
-    host = (match[1] or match[2] or "" if match else rest).partition("%")[0]
-    if is_ip(host) or text == "." or ("/" in rest and not rest[0].isdigit()):  # a folder reads as empty
+    if _is_server(rest):
         return ""
     if not release.since(FORWARDS_TO_NAMES):
         return f"an IP address or a file (names work from CoreDNS {FORWARDS_TO_NAMES})"
-    return "" if re.fullmatch(r"(?![\d.]+$)[\w.-]+", host) else "an IP address, a file or a name"
+    return "" if re.fullmatch(r"(?![\d.]+$)[\w.-]+", _host(rest)) else "an IP address, a file or a name"
