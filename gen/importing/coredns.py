@@ -1,5 +1,6 @@
 """CoreDNS's image and Corefile, as options."""
 
+import re
 from typing import Any
 
 from gen.diagnostics import InputError
@@ -26,6 +27,7 @@ _OFFICIAL = (defaults.REGISTRY, "k8s.gcr.io")
 _ONCE_BARE = ("health", "forward", "cache")
 # What the addon has in a stub domain's block, and the usual hand-written one lacks.
 _ADDED_TO_STUBS = ("errors", "prometheus", "loop", "loadbalance")
+_PLAIN_SERVER = re.compile(r"^(?:dns://)?(?:\[(.*)\]|([^:]*))(?::53)?$")
 
 
 def coredns_image(
@@ -59,7 +61,7 @@ def corefile_options(documents: Documents, domain: str, ledger: Ledger) -> dict[
 def _typed(text: str, domain: str) -> dict[str, Any] | None:
     """The settings from which the addon writes a Corefile that does the same, if there are any."""
     try:
-        given = parse_corefile(text)
+        given = _one_zone_each(parse_corefile(text))
         settings = _settings(given)
         own = _by_zone(parse_corefile(_rendered(settings, domain)))
     except (CorefileError, InputError):
@@ -72,13 +74,18 @@ def _typed(text: str, domain: str) -> dict[str, Any] | None:
     return settings if all(_does_the_same(servers[zones], own[zones]) for zones in own) else None
 
 
+def _one_zone_each(corefile: Corefile) -> Corefile:
+    servers = [server._replace(keys=[key]) for server in corefile.servers for key in server.keys]
+    return corefile._replace(servers=servers)
+
+
 def _settings(corefile: Corefile) -> dict[str, Any]:
     forwards: dict[str, list[str]] = {}
     hosts: dict[str, list[str]] = {}
     for server in corefile.servers:
         zone = parse_zone(server.keys[0].text).name
         for forward in server.plugins("forward"):
-            forwards[zone] = _texts(forward.arguments[1:])
+            forwards[zone] = [word.text.removeprefix("dns://") for word in forward.arguments[1:]]
         for entry in (each for plugin in server.plugins("hosts") for each in plugin.block if not zone):
             for name in _texts(entry.arguments):
                 hosts.setdefault(name, []).append(entry.name.text)
@@ -129,6 +136,6 @@ def _outline(directive: Directive) -> str:
     if is_ip(name):  # an entry of hosts
         return "\n".join(f"{name} {each}" for each in arguments)
     if name == "forward":
-        arguments = [each.removesuffix(":53") for each in arguments]
+        arguments = [_PLAIN_SERVER.sub(r"\1\2", each) for each in arguments]
     inner = sorted(line for each in directive.block for line in _outline(each).split("\n"))
     return repr([name, arguments, inner])

@@ -166,6 +166,8 @@ def test_kubelet_settings_become_flags_before_1_30(gm):
         ("", "", []),
         ("/etc/resolv.conf", "192.0.2.53", ["upstreams"]),
         ("/etc/resolv.conf", "192.0.2.53:5353 192.0.2.54:53", ["upstreams"]),
+        ("/etc/resolv.conf", "[2001:db8::53]:53 dns://192.0.2.54", ["upstreams"]),
+        (".:53 {", "a.test b.test {\ncache 30\nforward . 192.0.2.1\n}\n.:53 {", ["stubDomains"]),
         ("/etc/resolv.conf", "tls://192.0.2.53", ["corefile"]),
         ("ready", "ready\nhosts {\n192.0.2.1 b.test a.test\nfallthrough\n}", ["hosts"]),
         (".:53 {", "a.test:53 {\nerrors\ncache 30\nforward . 192.0.2.1\n}\n.:53 {", ["stubDomains"]),
