@@ -26,6 +26,21 @@ def verdicts(gm, text, **more):
         ("forward . dns.example.com", "dns-invalid-setting", "from CoreDNS 1.14.4"),
         ("forward . 192.0.2.1 {\n max_fail 1\n }", "dns-invalid-setting", 'did you mean "max_fails"'),
         ("hosts {\n fallthrough\n 192.0.2.1 a\n }", "dns-invalid-setting", "put fallthrough last"),
+        ("acl {\n deny net *\n }", "dns-invalid-setting", 'no option "deny"'),
+        ("acl {\n block 192.0.2.0/24\n }", "dns-invalid-setting", "type or net"),
+        ("acl {\n block net 192.0.2.0/33\n }", "dns-invalid-setting", "a CIDR"),
+        ("acl {\n block type net *\n }", "dns-invalid-setting", "type of acl lacks"),
+        ("auto {\n directory a db {1}\n }", "dns-invalid-setting", "with a group"),
+        ("cancel 0s", "dns-invalid-setting", "above 0"),
+        ("dns64 64:ff9b::/64x", "dns-invalid-setting", "IPv6 prefix"),
+        ("etcd {\n endpoints a\n }", "dns-invalid-setting", 'did you mean "endpoint"'),
+        ("grpc . dns.example.com", "dns-invalid-setting", "an IP address or a file"),
+        ("k8s_external a {\n ttl 3601\n }", "dns-invalid-setting", "0 to 3600"),
+        ("secondary {\n transfer from *\n }", "dns-invalid-setting", "an IP address"),
+        ("timeouts {\n idle 25h\n }", "dns-invalid-setting", "1s to 24h"),
+        ("trace jaeger a:1", "dns-invalid-setting", "zipkin or datadog"),
+        ("transfer", "dns-invalid-setting", "needs a block"),
+        ("transfer {\n to ns.example.com\n }", "dns-invalid-setting", "an IP address or *"),
         ("forward . /run/systemd/resolve/resolv.conf", "dns-missing-file", "no volume"),
         ("import extra.conf", "dns-missing-file", "no volume"),
         ("forward . 127.0.0.53", "dns-loop", "resolvConf"),
@@ -44,6 +59,12 @@ def test_what_stops_coredns_is_refused(gm, lines, rule, words):
         "forward . 192.0.2.1 { max_fails 3 }",
         "forward a 192.0.2.1\n forward . {$UPSTREAM}",
         "import custom/*.server",
+        "acl {\n ALLOW Type A net 192.0.2.1 ::/0\n drop net *\n }",
+        "header {\n response SET RA\n }",
+        "dns64 64:ff9b::/96 {\n translate_all\n }",
+        "trace {\n passed over\n }",
+        "transfer {\n import peers/*\n }",
+        "forward . [2001:db8::1]",
         "hosts /etc/hosts a.example\n forward . /etc/resolv.conf",
     ],
 )
@@ -61,6 +82,21 @@ def test_a_build_of_ones_own_may_have_more_plugins(gm):
     text = config("mine", "example.com/coredns:1.12.1")
     assert verdicts(gm, text) == [("dns-unknown-plugin", "warning")]
     assert verdicts(gm, text + "checks: {ignore: [dns-unknown-plugin]}") == []
+
+
+@pytest.mark.parametrize(
+    ("lines", "takes", "refuses"),
+    [
+        ("header {\n set ra\n }", "1.12.3", "1.12.4"),
+        ("dnstap a {\n other\n }", "1.14.3", "1.14.4"),
+        ("rewrite rcode a SERVFAIL NOERROR", "1.11.3", "1.11.1"),
+        ("loadbalance weighted a {\n reload soon\n }", "1.8.4", "1.12.4"),
+        ("proxyproto", "1.14.2", "1.14.1"),
+    ],
+)
+def test_the_release_decides(gm, lines, takes, refuses):
+    assert verdicts(gm, config(lines, f"coredns/coredns:{takes}")) == []
+    assert gm.finding(config(lines, f"coredns/coredns:{refuses}"))["severity"] == "error"
 
 
 def test_names_are_upstreams_from_1_14_4(gm):

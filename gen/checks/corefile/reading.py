@@ -57,6 +57,9 @@ class Reading:
         if plugin.once and self._uses[1:]:
             message = f"{self._name} may stand only once in a server block"
             raise Refused(self._uses[1].name, message, "join the two, or give each a server block")
+        is_old_balancer = self._name == "loadbalance" and not self._release.since("1.10.1")
+        if is_old_balancer and self._uses[0].arguments[1:] and self._uses[0].block:
+            return  # it passes over the line, and takes the brace for a use without arguments
         while self._ahead and plugin.usage is not None:
             start = self._ahead.pop()
             if start.text == "{" and plugin.once:
