@@ -45,7 +45,7 @@ _CACHE = {
     "keepttl 1.10.1-": "",
 }
 _FORWARD = {
-    "except": "ZONE...",
+    "except": "WORD...",
     "max_fails": "0.. ;",
     "health_check -1.6.8": "PERIOD ;",
     "health_check 1.6.8-1.9.2": "PERIOD [no_rec...]",

@@ -65,6 +65,7 @@ def test_what_stops_coredns_is_refused(gm, lines, rule, words):
         "trace {\n passed over\n }",
         "transfer {\n import peers/*\n }",
         "forward . [2001:db8::1]",
+        "forward . 192.0.2.1 {\n except a..b\n }",
         "hosts /etc/hosts a.example\n forward . /etc/resolv.conf",
     ],
 )
