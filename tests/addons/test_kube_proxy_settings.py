@@ -202,3 +202,15 @@ def test_a_manifest_with_a_file_is_refused_only_if_kube_proxy_exits(gm, flags, f
     pod = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a"}, "spec": spec}
     diagnostics = gm.diagnostics("validate", gm.write("pod.yaml", json.dumps(pod)))
     assert [(each["severity"], each["rule"]) for each in diagnostics] == found
+
+
+@pytest.mark.parametrize(
+    ("version", "is_draining", "severities"),
+    [("v1.30.3", "true", ["error"]), ("v1.30.3", "false", []), ("v1.32.4", "true", ["warning"])],
+)
+def test_some_releases_panic_without_their_health_server(gm, version, is_draining, severities):
+    flags = ["--healthz-port=0", f"--feature-gates=KubeProxyDrainingTerminatingNodes={is_draining}"]
+    container = {"name": "a", "image": f"a.io/kube-proxy:{version}", "command": ["kube-proxy", *flags]}
+    pod = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a"}, "spec": {"containers": [container]}}
+    diagnostics = gm.diagnostics("validate", gm.write("pod.yaml", json.dumps(pod)))
+    assert [each["severity"] for each in diagnostics] == severities

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import reduce
 from typing import Any, NamedTuple
 
+from gen.checks.documents.feature_gates import is_off
 from gen.checks.documents.kube_proxy.settings import check_settings
 from gen.checks.documents.kube_proxy.values import parse_listener, read_flag
 from gen.checks.vocabulary import seconds, setting
@@ -71,6 +72,7 @@ FIELDS = {
     "vmodule": "logging.vmodule",
 }
 PORT_FLAGS = {"healthz-port": "healthz-bind-address", "metrics-port": "metrics-bind-address"}
+_DRAINING = "KubeProxyDrainingTerminatingNodes"
 # The only fields in which a flag wins over a configuration file.
 OVER_THE_FILE = re.compile(r"logging\..*|hostnameOverride")
 
@@ -188,6 +190,12 @@ def _zeros(config: Field, file: Field | None, release: Version) -> Iterator[Diag
         yield subnet.report(INVALID_VALUE, "it must not be empty", "give the pod subnet, or remove the flag")
     if config["metricsBindAddress"].value == "":
         yield config["metricsBindAddress"].report(INVALID_VALUE, "metrics cannot be turned off")
+    is_watched = release.since("1.28") and not is_off(_DRAINING, config["featureGates"], release)
+    if config["healthzBindAddress"].value == "" and is_watched and release.until("1.33"):
+        # Seen in 1.30. The others have the same handler for their Node.
+        rule = INVALID_VALUE if release.series == "1.30" else INVALID_VALUE.as_warning()
+        message = f"kube-proxy {release.series} panics without its health server"
+        yield config["healthzBindAddress"].report(rule, message, "give it a port")
     burst, qps = config["clientConnection"]["burst"], config["clientConnection"]["qps"]
     if burst.value == 0 and (qps.value is None or qps.value > 0):
         yield burst.report(OUT_OF_RANGE, "it must be at least 1")
