@@ -15,9 +15,10 @@ def test_we_report_its_exits_and_refuse_nothing_that_starts(minor: int) -> None:
     assert tally.counts["accepted"], str(tally)
 
 
-def test_the_judge_sees_an_exit_that_comes_after_validation() -> None:
+@pytest.mark.parametrize("mode", ["iptables", "ipvs"])
+def test_the_judge_sees_an_exit_that_comes_after_validation(mode: str) -> None:
     flags = ["--kubeconfig=/var/lib/kube-proxy/kubeconfig.conf", "--metrics-bind-address=0.0.0.0:10256"]
-    flags.append("--hostname-override=node")  # it waits for a node of its name
+    flags.append(f"--proxy-mode={mode}")
 
     with kube_proxy(34) as judge:
         assert judge(flags, "").outcome == "accepted"

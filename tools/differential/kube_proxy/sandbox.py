@@ -12,6 +12,7 @@ import socket
 import struct
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from contextlib import suppress
@@ -19,7 +20,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 _HOME = Path("/var/lib/kube-proxy")
-_PATIENCE, _GRACE = 20, 0.2
+_PATIENCE, _IDLE_LOOKS = 20, 8
 _CONNTRACK = (
     "max tcp_be_liberal tcp_timeout_close_wait tcp_timeout_established udp_timeout udp_timeout_stream"
 )
@@ -47,7 +48,7 @@ _SOCKET_CALL = {"x86_64": 41, "aarch64": 198}
 
 
 class _Api(BaseHTTPRequestHandler):
-    """One node and no Services. kube-proxy asks for Services when all of its start-up is behind it."""
+    """One node and no Services. kube-proxy asks for Services at the end of its start-up."""
 
     asked_for_services = threading.Event()
 
@@ -107,20 +108,35 @@ def _forbid_netlink() -> None:
         raise OSError("seccomp refused the filter")
 
 
+def _is_busy(pid: int) -> bool:
+    try:
+        states = [
+            each.read_text().rpartition(") ")[2][0] for each in Path(f"/proc/{pid}/task").glob("*/stat")
+        ]
+    except (OSError, IndexError):  # a thread has just ended
+        return True
+    return bool({"R", "D"} & {*states})
+
+
 def _start(command: list[str], config: str) -> tuple[int | None, str]:
     """The exit code, or None if it serves, and the log. One that does neither in time gets -1."""
     (_HOME / "config.conf").write_text(config)
     _Api.asked_for_services.clear()
     environment = {"PATH": "/run/bin", "TMPDIR": "/run"}
-    with Path("/run/log").open("w+", errors="replace") as log:
+    # A folder for each start, or --config would find what --write-config-to has left.
+    with (
+        Path("/run/log").open("w+", errors="replace") as log,
+        tempfile.TemporaryDirectory(dir="/run") as folder,
+    ):
         process = subprocess.Popen(
-            command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, cwd="/run", env=environment
+            command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, cwd=folder, env=environment
         )
         deadline = time.monotonic() + _PATIENCE
-        while process.poll() is None and time.monotonic() < deadline:
-            if _Api.asked_for_services.wait(0.02):
-                time.sleep(_GRACE)
-                break
+        # A panic or a taken port can end it after it has asked, and on a busy machine long after.
+        idle = 0
+        while process.poll() is None and time.monotonic() < deadline and idle < _IDLE_LOOKS:
+            time.sleep(0.02)
+            idle = idle + 1 if _Api.asked_for_services.is_set() and not _is_busy(process.pid) else 0
         code = process.poll()
         process.kill()
         process.wait()
