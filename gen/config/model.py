@@ -14,7 +14,7 @@ from gen.kube.taints import Taint, control_plane_taints, parse_taint
 from gen.kube.versions import Version, parse_version
 from gen.schema.catalog import Catalog, catalog_for
 from gen.values.field import Document, Field
-from gen.values.origins import derived
+from gen.values.origins import derived, located, origin_of
 
 
 class Pool:
@@ -66,10 +66,11 @@ class Pool:
     def fake_nodes(self) -> Iterator[tuple[str, str | None]]:
         """Each node's name and zone. Another count leaves the remaining nodes as they were."""
         zones: list[str | None] = [*self.settings.get("zones", ())] or [None]
+        origin = origin_of(self.name)
         for position, zone in enumerate(zones):
             prefix = f"{self.name}-{zone}" if zone else self.name
             for number in range(len(range(position, self.count, len(zones)))):
-                yield derived(f"{prefix}-{number}", self.name), zone
+                yield located(f"{prefix}-{number}", origin), zone
 
 
 def _taint(typed: str | dict[str, str]) -> Taint:

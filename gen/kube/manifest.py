@@ -38,7 +38,10 @@ def _text(mapping: object, key: str) -> str:
 class Manifest:
     """One API object. It may be ill-formed until it has been checked."""
 
-    __slots__ = ("addon", "api_version", "body", "cause", "holds_secret", "identity")
+    __slots__ = (
+        *("addon", "api_version", "body", "cause", "group_kind", "holds_secret", "identity", "kind"),
+        *("model", "pod_path"),
+    )
 
     def __init__(
         self, body: dict[str, Any], addon: str = "", cause: Origin | None = None, holds_secret: bool = False
@@ -48,32 +51,19 @@ class Manifest:
         self.cause = cause  # the config line that asked for the addon
         # One from $env or $file. No source has to set this: the pipeline runs each with two stand-ins.
         self.holds_secret = holds_secret
-        self.api_version = _text(body, "apiVersion")
+        self.model: Manifest | None = None  # what this is a copy of
+        self.api_version, self.kind = _text(body, "apiVersion"), _text(body, "kind")
+        self.group_kind = self.api_version.rpartition("/")[0], self.kind
         metadata = body.get("metadata")
-        group = self.api_version.rpartition("/")[0]
-        self.identity = Identity(
-            group, _text(body, "kind"), _text(metadata, "namespace"), _text(metadata, "name")
-        )
+        self.identity = Identity(*self.group_kind, _text(metadata, "namespace"), _text(metadata, "name"))
+        self.pod_path = POD_PATHS.get(self.group_kind)  # the way to the pod or pod template of a workload
 
     def with_body(self, body: dict[str, Any]) -> Manifest:
         return Manifest(body, self.addon, self.cause, self.holds_secret)
 
     @property
-    def kind(self) -> str:
-        return self.identity.kind
-
-    @property
-    def group_kind(self) -> tuple[str, str]:
-        return self.identity[:2]
-
-    @property
     def field(self) -> Document:
         return Document(self.body, str(self.identity), self.cause)
-
-    @property
-    def pod_path(self) -> tuple[str, ...] | None:
-        """The way to the pod or pod template, if this is a workload."""
-        return POD_PATHS.get(self.identity[:2])
 
     @property
     def pod(self) -> Field | None:

@@ -1,5 +1,9 @@
 """The parts of a stream, which are also the files of a tree: up to three for each addon."""
 
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import attrgetter
+
 from gen.kube.crds import CRD
 from gen.kube.manifest import NAMESPACES, Manifest
 
@@ -20,6 +24,11 @@ def section(manifest: Manifest) -> tuple[int, str]:
     if manifest.group_kind in _CALLING_OUT:
         return 3, _LAST + manifest.addon
     return 1 if manifest.addon == NAMESPACES else 2, manifest.addon
+
+
+def runs(manifests: Iterable[Manifest]) -> Iterator[list[Manifest]]:
+    """Neighbours of one addon and kind, which are in one part and have one rank."""
+    return (list(run) for _, run in groupby(manifests, attrgetter("addon", "group_kind")))
 
 
 def addon_of(section_name: str) -> str:

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from gen.diagnostics import Diagnostic, InputError, Secrets, Source
 from gen.diagnostics.referred import with_other_ends
 from gen.diagnostics.rules import MISPLACED_SECRET
+from gen.kube.copies import expanded
 from gen.kube.manifest import PRIVATE_MODE, Manifest
 from gen.pipeline.cluster import Draft
 from gen.pipeline.finish import finish_workloads, with_owner
@@ -45,8 +46,8 @@ def traced(
 
 def finished(draft: Draft, public: Draft | None) -> list[Manifest]:
     """Checksums and the names of Jobs are made from `public`."""
-    manifests = finish_workloads(draft.manifests, draft.config, public and finished(public, None))
-    return with_owner(manifests, draft.config.owner)
+    known = public and finish_workloads(public.manifests, public.config)
+    return expanded(with_owner(finish_workloads(draft.manifests, draft.config, known), draft.config.owner))
 
 
 def _marked(draft: Draft, other: Draft, secrets: Secrets) -> Draft:
@@ -80,5 +81,5 @@ def _refuse_other_names(draft: Draft, other: Draft, secrets: Secrets) -> None:
 def _names(draft: Draft) -> list[Sequence[object]]:
     config = draft.config
     names: list[Sequence[object]] = [(config.name, config.owner)]
-    names += [(each.addon, each.api_version, *each.identity) for each in draft.manifests]
+    names += [(each.addon, each.api_version, *each.identity) for each in expanded(draft.manifests)]
     return names + [(each.pool, each.path) for each in draft.node_files]

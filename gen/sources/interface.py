@@ -1,6 +1,5 @@
 """What every source of an addon's objects takes and gives."""
 
-from collections.abc import Sized
 from typing import NamedTuple, Protocol
 
 from gen.config import Config, EnabledAddon
@@ -23,6 +22,6 @@ class AddonSource(Protocol):
         """Gives nothing for an addon that takes nothing from this source. It may raise InputError."""
 
 
-def check_count(manifests: Sized, cause: Origin | None) -> None:
-    if len(manifests) > limits.OBJECTS:
+def check_count(objects: int, cause: Origin | None) -> None:
+    if objects > limits.OBJECTS:
         raise refusal(LIMIT_EXCEEDED, f"the limit for one cluster is {limits.OBJECTS:,} objects", cause)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from gen.config import Config, EnabledAddon
 from gen.diagnostics import Diagnostic, InputError, Secrets, rules
 from gen.diagnostics.diagnostic import caused_by
+from gen.kube.copies import names_of
 from gen.kube.manifest import Manifest, NodeFile
 from gen.sources.interface import AddonSource, Rendered, check_count
 from gen.sources.jinja.render import Templates
@@ -34,6 +35,7 @@ class Renderer:
     def render(self, config: Config, secrets: Secrets) -> Rendered:
         manifests, node_files, diagnostics = result = Rendered([], [], [])
         namespaces: dict[str, list[Any]] = {}
+        copies = 0
         for enabled in config.addons:
             try:
                 for source in self._sources_of(enabled):
@@ -42,7 +44,8 @@ class Renderer:
                     diagnostics += caused_by(enabled.addon.name, part.diagnostics)
                     if part.manifests:
                         manifests += _without_shared(part.manifests, namespaces, enabled)
-                        check_count(manifests, enabled.cause)
+                        copies += sum(len(names_of(each)) - 1 for each in part.manifests)
+                        check_count(len(manifests) + copies, enabled.cause)
             except InputError as error:
                 diagnostics += caused_by(enabled.addon.name, error.diagnostics)
         # Charts come last, since they are told of the CRDs that all others bring.
@@ -50,7 +53,7 @@ class Renderer:
             part = self._charts.render(charts, manifests, config, secrets, self._for_tree)
             manifests += part.manifests
             diagnostics += part.diagnostics
-            check_count(manifests, charts[-1].cause)
+            check_count(len(manifests) + copies, charts[-1].cause)
         diagnostics += _clashing_files(node_files)
         return result
 

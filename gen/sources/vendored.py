@@ -43,7 +43,7 @@ class VendoredManifests:
                 result.manifests.extend(
                     Manifest(each.body, enabled.addon.name, enabled.cause) for each in found.manifests
                 )
-                check_count(result.manifests, origin_of(name))
+                check_count(len(result.manifests), origin_of(name))
             if before == (len(result.manifests), len(result.diagnostics)):
                 result.diagnostics.append(holds_no_object(name))
         return result

@@ -286,7 +286,7 @@ checks:
 
 outputs:
   - template: manifests.yaml.j2
-  - template: nodes.yaml.j2  # not included by the other: that costs time for each node
+  - template: nodes.yaml.j2
   - template: devices.yaml.j2
 
 rules:

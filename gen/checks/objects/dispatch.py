@@ -56,7 +56,7 @@ def check_objects(
             yield from checker.define(manifest)
     model = None
     for manifest in manifests:
-        if (model and is_valid_copy(manifest.body, model)) or manifest.group_kind == CRD:
+        if (model and is_valid_copy(manifest, model)) or manifest.group_kind == CRD:
             continue
         problems = checker.check(manifest)
         yield from problems
@@ -65,7 +65,7 @@ def check_objects(
             and manifest.group_kind == ("", "Node")
             and _applied_size(manifest) < MOST_MODEL_BYTES
         ):
-            model = manifest.body
+            model = manifest
 
 
 class _Checker:

@@ -7,6 +7,7 @@ from gen.checks.programs.discovery import Program
 from gen.config import Pool
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import IGNORED_SETTING, warning
+from gen.kube.copies import distinct
 from gen.kube.manifest import POOL_LABEL
 from gen.kube.selectors import Requirement, parse_selector, selects
 from gen.values.field import Field
@@ -86,9 +87,10 @@ def _real_nodes_taken(program: Program, selectors: list[_Selector]) -> Iterator[
 def _fake_nodes_left(program: Program, selectors: list[_Selector]) -> Iterator[Diagnostic]:
     """There may be 50,000, so nodes that look alike to a selector are judged once."""
     pools = {pool.name for pool in own_pools(program)}
-    nodes = [each.body["metadata"] for each in program.manifests if each.kind == "Node"] if pools else []
+    all_nodes = [each for each in program.manifests if each.kind == "Node"] if pools else []
     for selector in selectors:
         keys = [requirement.key for requirement in selector.requirements]
+        nodes = [each.body["metadata"] for each in distinct(all_nodes, keys)]
         cases = [tuple(map((metadata.get(selector.part) or {}).get, keys)) for metadata in nodes]
         missed = {
             case

@@ -25,6 +25,7 @@ _ESCAPED = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 # What a literal block cannot hold exactly, or an editor that trims lines would change.
 _NOT_LITERAL = re.compile(rf"[\x00-\x08\x0b-\x1f]|{_ESCAPED.pattern}|\A\s|[ \t]$|\n\n\Z", re.MULTILINE)
 _LONGEST_SIMPLE_KEY = 1000
+BLANK = "\ud800"  # a lone surrogate, which no file that we read can hold
 
 
 def write_document(document: Any) -> str:
@@ -36,6 +37,12 @@ def write_documents(documents: Iterable[Any]) -> Iterator[str]:
     writer = _Writer()
     for document in documents:
         yield writer.document(document)
+
+
+def write_filled(document: Any, texts: Iterable[str]) -> Iterator[str]:
+    """The document once for each text of one line, which takes the place of every value that is BLANK."""
+    parts = write_document(document).split(inline(BLANK))
+    return (inline(text).join(parts) for text in texts)
 
 
 def inline(value: Any) -> str:

@@ -6,6 +6,7 @@ from gen.config import Config
 from gen.diagnostics import Diagnostic, InputError
 from gen.diagnostics.diagnostic import caused_by
 from gen.diagnostics.rules import CONFLICTING_FIELDS, WRONG_TYPE, error
+from gen.kube.copies import expanded
 from gen.kube.manifest import Manifest
 from gen.pipeline.patches.json_patch import JsonPatch
 from gen.pipeline.patches.strategic import StrategicMerge
@@ -23,6 +24,9 @@ LOST_DOCUMENT = error(
 
 def apply_patches(manifests: Sequence[Manifest], config: Config) -> tuple[list[Manifest], list[Diagnostic]]:
     """Patches apply in order, and find their targets by the names and labels as rendered."""
+    others = {each.kind for each in manifests} - {"Node"}
+    if any(patch["target"]["kind"].text not in others for patch in config.field["patches"]):
+        manifests = expanded(manifests)
     patched: list[Manifest | None] = list(manifests)
     targets = Targets(manifests, config)
     problems: list[Diagnostic] = []

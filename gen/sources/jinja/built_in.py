@@ -4,7 +4,10 @@ They are stored as Python source, for which the installer or the first run makes
 """
 
 import zlib
+from collections.abc import Iterator
 from importlib.machinery import SourceFileLoader
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +16,7 @@ import jinja2
 from gen.diagnostics import Origin, Source, refusal
 from gen.diagnostics.rules import TEMPLATE_ERROR
 from gen.files.precompiled import code_stamp, result_path
+from gen.kube.copies import Names
 from gen.sources.jinja.sandbox import Sandbox
 
 
@@ -21,9 +25,19 @@ def _result_path(template: Path, text: str) -> Path:
     return result_path(template, text.encode(), ".py", maker)
 
 
+def _alike(nodes: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    """One node for each zone, under the names of all."""
+    for zone, run in groupby(nodes, itemgetter("zone")):
+        yield {"name": Names.of([each["name"] for each in run]), "zone": zone}
+
+
 class BuiltInSandbox(Sandbox):
     # So a fault in an object is blamed on the config line that asked for the addon.
     marks_lines = False
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self.filters["alike"] = _alike
 
     def precompile(self, path: Path, text: str) -> tuple[Path, str]:
         source = Source(str(path), text)

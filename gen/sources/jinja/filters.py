@@ -107,6 +107,7 @@ def default(value: Any, default_value: Any = "", boolean: bool = False) -> Any:
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
+    "alike": lambda nodes: nodes,  # built-in addons get a quicker one, and a copy of them works with this
     "b64encode": lambda value: base64.b64encode(text(value).encode()).decode(),
     "choices_hint": choices_hint,
     "cidr_host": cidr_host,

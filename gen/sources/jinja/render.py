@@ -147,7 +147,7 @@ class _Run:
                 message = f"{output.template} gives {quote(body)} where an object should be"
                 raise refusal(rules.TEMPLATE_ERROR, message, origin_of(body) or self.cause)
             manifests.append(Manifest(body, self.addon.name, self.cause))
-            check_count(manifests, self.cause)
+            check_count(len(manifests), self.cause)
 
     def _node_files(self, output: Output, path: str) -> None:
         mode = int(output.mode, 8) if output.mode else PUBLIC_MODE

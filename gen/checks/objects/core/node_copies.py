@@ -3,6 +3,7 @@
 from operator import is_
 from typing import Any
 
+from gen.kube.manifest import Manifest
 from gen.kube.names import dns_subdomain_problem, label_key_problem, label_value_problem
 
 # With no more labels than this, a copy of an object of MOST_MODEL_BYTES stays within every limit of size.
@@ -10,8 +11,12 @@ _MOST_LABELS = 256
 MOST_MODEL_BYTES = 128 * 1024
 
 
-def is_valid_copy(body: dict[str, Any], model: dict[str, Any]) -> bool:
-    """Whether `body` is the valid Node `model` under another valid name and labels. No means: check it."""
+def is_valid_copy(node: Manifest, valid: Manifest) -> bool:
+    """Whether `node` is the Node `valid` under another valid name and labels. No means: check it."""
+    if node.model:
+        name = node.identity.name  # it is the value of a label too
+        return node.model is valid.model and len(name) < 64 and not dns_subdomain_problem(name)
+    body, model = node.body, valid.body
     metadata, known = body.get("metadata"), model["metadata"]
     if not isinstance(metadata, dict) or len(body) != len(model) or len(metadata) != len(known):
         return False
