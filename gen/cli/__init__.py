@@ -2,27 +2,22 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from typing import Any
 
 import click
 
 from gen import __version__
-from gen.cli import (
-    apply,
-    completion,
-    config,
-    diff,
-    explain,
-    images,
-    import_,
-    init,
-    node_files,
-    node_status,
-    placement,
-    render,
-    schema,
-    validate,
-)
+
+# By task, as --help lists them. Each is the function of its name in the module of its name.
+_TASKS = {
+    "Start a config": ("init", "import"),
+    "Render it and apply it": ("render", "node-files", "apply", "node-status"),
+    "Check before you apply": ("validate", "diff", "placement"),
+    "Look things up": ("explain", "config", "images"),
+    "Set up an editor or a shell": ("schema", "completion"),
+}
+_NAMES = sorted(name for names in _TASKS.values() for name in names)
 
 _EXAMPLES = """\b
 Examples:
@@ -48,6 +43,27 @@ def _inert_usage_errors() -> Iterator[None]:
 
 
 class _Commands(click.Group):
+    """Imports only the command that is asked for."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return _NAMES
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        # Click suggests a near name from those that it has.
+        for name in [cmd_name] if cmd_name in _NAMES else _NAMES:
+            module = "import_" if name == "import" else name.replace("-", "_")
+            self.add_command(getattr(import_module(f"{__name__}.{module}"), module))
+        return super().get_command(ctx, cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        widest = max(map(len, _NAMES))
+        for task, names in _TASKS.items():
+            commands = {name: command for name in names if (command := self.get_command(ctx, name))}
+            with formatter.section(task):
+                formatter.write_dl(
+                    [(name.ljust(widest), each.get_short_help_str(200)) for name, each in commands.items()]
+                )
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with _inert_usage_errors():
             return super().parse_args(ctx, args)
@@ -65,22 +81,3 @@ class _Commands(click.Group):
 @click.version_option(__version__, message="genmanifests %(version)s")
 def main() -> None:
     """Turn one typed config into a Kubernetes cluster's addons, checked offline."""
-
-
-for _command in (
-    apply.apply,
-    completion.completion,
-    config.config,
-    diff.diff,
-    explain.explain,
-    images.images,
-    import_.import_,
-    init.init,
-    node_files.node_files,
-    node_status.node_status,
-    placement.placement,
-    render.render,
-    schema.schema,
-    validate.validate,
-):
-    main.add_command(_command)

@@ -15,7 +15,6 @@ from gen.config.layers import merge_layers, read_layers
 from gen.config.made_texts import MadeFrom, share_secrecy
 from gen.config.misspelt_references import misspelt_references
 from gen.config.model import Config, EnabledAddon
-from gen.config.overrides import apply_override
 from gen.config.secrecy import has_typed_secret, secret_fields, secrets_in_patches, takes_secrets
 from gen.config.settings import Settings, settings_schema
 from gen.diagnostics import Diagnostic, InputError, Origin, Secrets, Source, choices_hint, quote
@@ -52,6 +51,8 @@ def load_config(
     secrets.hides_lines = may_have_secrets or bool(re.search(_MAY_PATCH_ANY_KIND, texts))
     layers = read_layers(source, budget).values()
     tree = merge_layers(layers)
+    if overrides or kubernetes_version is not None:
+        from gen.config.overrides import apply_override
     for override in overrides:
         tree = apply_override(tree, override)
     if kubernetes_version is not None:

@@ -19,6 +19,8 @@ def inert_lines(text: str) -> str:
 
 def inert_line(text: str) -> str:
     """One line, with nothing that a terminal would obey either."""
+    if text.isascii() and text.isprintable():  # the patterns below are slow to compile
+        return inert_lines(text)
     typed = typed_text(re.sub("[\ud800-\udc7f\udd00-\udfff]", "\ufffd", text))
     return inert_lines(re.sub(_CONTROL, "\ufffd", typed))
 

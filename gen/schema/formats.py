@@ -10,7 +10,6 @@ from gen.diagnostics import Rule
 from gen.diagnostics.rules import INVALID_NAME, INVALID_VALUE
 from gen.kube import names
 from gen.kube.durations import parse_duration
-from gen.kube.go_templates import check_go_template
 from gen.kube.images import parse_image, repository_problem
 from gen.kube.networks import parse_cidr, parse_cidrs, parse_endpoint, parse_ip
 from gen.kube.quantities import is_whole, parse_amount, parse_quantity
@@ -26,6 +25,12 @@ class Format(NamedTuple):
 
     def accepts(self, text: object) -> bool:
         return not isinstance(text, str) or self.problem(text) is None
+
+
+def _go_template(text: str) -> None:
+    from gen.kube.go_templates import check_go_template  # slow to import, and seldom needed
+
+    check_go_template(text)
 
 
 def _parsed_by(parse: Callable[[str], object]) -> Callable[[str], str | None]:
@@ -88,7 +93,7 @@ FORMATS = {
     "extended-resource": Format("an extended resource name", names.extended_resource_problem, INVALID_NAME),
     "flag": Format("a flag", _flag),
     "flag-name": Format("a flag name", _flag_name),
-    "go-template": Format("a Go template", _parsed_by(check_go_template)),
+    "go-template": Format("a Go template", _parsed_by(_go_template)),
     "image": Format("an image", _parsed_by(parse_image)),
     "ip": Format("an IP address", _parsed_by(parse_ip)),
     "label-key": Format("a valid key", names.label_key_problem, INVALID_NAME),

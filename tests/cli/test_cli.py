@@ -20,7 +20,7 @@ def test_version(gm):
     assert gm("--version").out == f"genmanifests {gen.__version__}\n"
 
 
-@pytest.mark.parametrize("command", sorted(main.commands))
+@pytest.mark.parametrize("command", main.list_commands(None))
 def test_each_command_s_help_has_an_example(gm, command):
     assert f"genmanifests {command}" in gm(command, "--help").out.partition("Example")[2]
 

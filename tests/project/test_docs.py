@@ -118,7 +118,11 @@ def test_the_readme_shows_a_diagnostic_in_a_transcript():
     assert any("error[" in shown for _, shown in transcripts("README.md"))
 
 
-@pytest.mark.parametrize("command", main.commands.values(), ids=list(main.commands))
+@pytest.mark.parametrize(
+    "command",
+    [main.get_command(None, name) for name in main.list_commands(None)],
+    ids=main.list_commands(None),
+)
 def test_each_command_is_listed_with_its_options(command):
     rows = [line for line in text_of("docs/commands.md").splitlines() if line.startswith("| `")]
     (own,) = (row for row in rows if re.match(rf"\| `{command.name}[ `]", row))

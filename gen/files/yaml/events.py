@@ -22,9 +22,10 @@ _COLON_PROBLEM = "unexpected ':'"
 _MASK = "\uf8ff"
 _SEPARATOR = re.compile(r"^---(?=\s|\Z)", re.MULTILINE)
 _NO_CONTENT = re.compile(r"(?:[ \t]*+(?:#.*+)?+\n|%.*+\n)*+\s*+(?:#.*+)?+")
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
-_BREAK = re.compile("[\n\x85\u2028\u2029]")
-_JSON_STREAM = re.compile(r'\}\s*\{\s*"')
+# These are compiled when a text needs them: a set of characters past Latin-1 takes up to a millisecond.
+_UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]"
+_BREAK = "[\n\x85\u2028\u2029]"
+_JSON_STREAM = r'\}\s*\{\s*"'
 
 
 def split_documents(text: str) -> Iterator[tuple[int, str]]:
@@ -35,12 +36,12 @@ def split_documents(text: str) -> Iterator[tuple[int, str]]:
         part = text[start:end]
         if not _NO_CONTENT.fullmatch(part):
             yield line, part
-        line += part.count("\n") if part.isascii() else len(_BREAK.findall(part))
+        line += part.count("\n") if part.isascii() else len(re.findall(_BREAK, part))
 
 
 def _json_starts(text: str) -> list[int]:
     """Where the objects start, if this is JSON objects one after another, as jq prints them."""
-    if not re.match(r"\s*\{", text) or not _JSON_STREAM.search(text):
+    if not re.match(r"\s*\{", text) or not re.search(_JSON_STREAM, text):
         return []
     starts, decoder, space = [0], json.JSONDecoder(), re.compile(r"\s*")
     try:
@@ -55,7 +56,7 @@ def _json_starts(text: str) -> list[int]:
 
 def parse(text: str, build: Callable[[Iterable[Any]], _T], locate: Locate) -> _T:
     """What `build` makes of one document's events."""
-    if bad := _UNPRINTABLE.search(text):
+    if not text.replace("\n", "").isprintable() and (bad := re.search(_UNPRINTABLE, text)):
         line, column = text.count("\n", 0, bad.start()), bad.start() - text.rfind("\n", 0, bad.start()) - 1
         message = f"the control character U+{ord(bad[0]):04X} cannot stand in YAML"
         raise refusal(
@@ -98,7 +99,7 @@ def _syntax_error(error: Exception, text: str, locate: Locate) -> InputError:
     if context and ("quoted" in context or "simple key" in context) and "escape" not in problem:
         mark = getattr(error, "context_mark", mark)  # where the quote was opened, not where the text ends
     line, column = (mark.line, mark.column) if mark else (0, 0)
-    lines = _BREAK.split(text, line + 1)
+    lines = re.split(_BREAK, text, maxsplit=line + 1)
     typed = "".join(lines[line : line + 1])
     message, hint = f"{context}, {problem}" if context else problem, ""
     if "\t" in typed[: column + 1] or re.match(r" *\t", typed):

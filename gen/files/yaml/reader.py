@@ -20,7 +20,7 @@ from gen.files.yaml.invisible import INVISIBLE, RETYPE, invisible_in
 from gen.files.yaml.scalars import NOT_FINITE, NULLS, resolve
 from gen.values.origins import Unquoted, located, origin_of
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_SURROGATE = "[\ud800-\udfff]"
 _TAG = "tag:yaml.org,2002:"
 _MERGE = "<<"
 _ODD_KEY = rf"(?:\A|:){INVISIBLE}|{INVISIBLE}\Z"
@@ -162,7 +162,7 @@ class _Reader:
         text = event.value
         self.characters += len(text)
         origin = self._where(event) if self.origins else None
-        if event.style == '"' and _SURROGATE.search(text):
+        if event.style == '"' and not text.isascii() and re.search(_SURROGATE, text):
             text = self._paired(text, event)
         if event.implicit != (True, False) and not self._is_typed(event):
             return located(self._binary(event) if event.tag == f"{_TAG}binary" else text, origin)

@@ -22,7 +22,6 @@ from gen.files import limits
 from gen.files.text import Budget, file_name, read_source
 from gen.sources.jinja import filters as functions
 from gen.sources.jinja.data import SCALARS, RunawayError, as_data
-from gen.sources.jinja.rewriter import Rewriter, shielded
 from gen.sources.jinja.skeleton import HOLE, HoleError, fill_text
 from gen.values.blame import TemplateSource
 from gen.values.origins import Embedded, Record, derived
@@ -66,7 +65,6 @@ class Sandbox(ImmutableSandboxedEnvironment):
             loader=self.folder,
             undefined=StrictUndefined,
             finalize=self._hole,
-            extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"],
             trim_blocks=True,
             lstrip_blocks=True,
             keep_trailing_newline=True,
@@ -109,6 +107,11 @@ class Sandbox(ImmutableSandboxedEnvironment):
         return super()._load_template(name, globals)
 
     def _parse(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
+        """Built-in templates come compiled, so most runs never import what this needs."""
+        from gen.sources.jinja.rewriter import Rewriter, shielded
+
+        for extension in () if self.extensions else ("jinja2.ext.do", "jinja2.ext.loopcontrols"):
+            self.add_extension(extension)
         origin = self.sources[filename or ""] = TemplateSource(filename or "", source)
         try:
             parsed = super()._parse(shielded(source), name, filename)
