@@ -8,7 +8,7 @@ from types import ModuleType
 
 
 class _Deferred(ModuleType):
-    """Stands for a module until it is first used. importlib's LazyLoader would load it at the next `import`."""
+    """Stands for a module until its first use. importlib's LazyLoader would load it at the next `import`."""
 
     def __getattr__(self, name: str) -> object:
         if sys.modules.get(self.__name__) is self:

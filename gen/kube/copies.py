@@ -1,6 +1,6 @@
 """Objects that differ only in their name, as the fake Nodes of a zone do.
 
-One model stands for them while all are treated alike. Each copy is made late, and its body only when asked for.
+One model stands for them while all are treated alike. A copy is made late, and its body on demand.
 """
 
 from collections.abc import Iterator, Sequence
