@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import subprocess
 import sys
 import tarfile
@@ -124,3 +125,22 @@ def test_github_diagnostics_are_workflow_commands(gm):
         '::error file=config.yaml,line=5,col=23,title=invalid-value::nodePools.a.role: "100%25" is not a role'
         "%0Athe choices are worker and control-plane\n"
     )
+
+
+def test_help_lists_the_command_of_each_module_under_a_task(gm, project):
+    modules = (path.stem for path in project.glob("gen/cli/[a-z]*.py"))
+    listed = re.findall(r"^  ([a-z][a-z-]*)  +[A-Z]", gm("--help").out, re.MULTILINE)
+    assert sorted(listed) == sorted(name.rstrip("_").replace("_", "-") for name in modules)
+    assert "Check before you apply:\n  validate " in gm("--help").out
+
+
+def test_a_render_imports_no_rule_source_or_library_that_it_does_not_need(project):
+    command = [sys.executable, "-X", "importtime", "-m", "gen", "render", project / "tools/bench/small.yaml"]
+    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    imported = set(re.findall(r"\| +([\w.]+)$", log, re.MULTILINE))
+    assert "gen.pipeline.render" in imported
+    assert not imported & {
+        *("jsonschema", "pathspec", "subprocess", "tempfile", "pickle", "dataclasses"),
+        *("gen.diff", "gen.importing", "gen.kubectl", "gen.kube.cel", "gen.pipeline.patches"),
+        *("gen.sources.helm", "gen.checks.objects.apiextensions", "gen.checks.documents.kubeadm"),
+    }

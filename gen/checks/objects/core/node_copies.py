@@ -14,8 +14,8 @@ MOST_MODEL_BYTES = 128 * 1024
 def is_valid_copy(node: Manifest, valid: Manifest) -> bool:
     """Whether `node` is the Node `valid` under another valid name and labels. No means: check it."""
     if node.model:
-        name = node.identity.name  # it is the value of a label too
-        return node.model is valid.model and len(name) < 64 and not dns_subdomain_problem(name)
+        own = node.identity.name  # it is the value of a label too
+        return node.model is valid.model and len(own) < 64 and not dns_subdomain_problem(own)
     body, model = node.body, valid.body
     metadata, known = body.get("metadata"), model["metadata"]
     if not isinstance(metadata, dict) or len(body) != len(model) or len(metadata) != len(known):
