@@ -178,7 +178,7 @@ def workload(gm):
         ),
         (
             "nodePools: {a: {kubelet: {extraArgs: {node-ip: $NODE_IP}}}}",
-            "error invalid-value",
+            "warning invalid-value",
             "node-ip",
             "not expanded",
         ),

@@ -164,6 +164,26 @@ def test_a_wrong_runtime_socket_in_a_drop_in_is_fatal_once_kubeadm_passes_no_fla
     assert severities(f"extraArgs: {{container-runtime-endpoint: '{socket}'}}", 33) == ["error"]
 
 
+@pytest.mark.parametrize(
+    ("kubelet", "severity"),
+    [
+        ("config: {cgroupDriver: cgroup}", "warning"),
+        ("extraArgs: {cgroup-driver: Systemd}", "warning"),
+        ("extraArgs: {cloud-provider: external}", "warning"),
+        ("extraArgs: {node-ip: '10.0.0.1,eth0'}", "warning"),
+        ("extraArgs: {node-ip: '10.0.0.1,eth0,10.0.0.2'}", "error"),
+        ("config: {clusterDNS: [10.96.0.10, dns]}", "warning"),
+        ("extraArgs: {cluster-dns: '10.96.0.10,dns'}", "warning"),
+        ("config: {clusterDNS: [dns]}", "error"),
+        ("config: {featureGates: {OfOurVendor: true}}", "warning"),
+        ("config: {featureGates: {NodeLogQuerry: true}}", "error"),
+        ("extraArgs: {feature-gates: GangScheduling=true}", "error"),
+    ],
+)
+def test_a_mistake_is_an_error_only_if_no_node_can_work_with_it(gm, kubelet, severity):
+    assert [each["severity"] for each in alone(gm, kubelet)] == [severity]
+
+
 def test_one_flag_takes_several_topology_options_from_1_31(gm):
     options = "prefer-closest-numa-nodes=true,prefer-closest-numa-nodes=false"
     flags = (

@@ -26,12 +26,7 @@ def read_flag_value(name: str, go_type: str, text: str) -> object:
 
 
 def _node_addresses(text: str) -> str:
-    items = [item.strip() for item in _items(text)]
-    if not all(map(is_ip, items)):
-        raise ValueError(
-            "write an address: variables are not expanded, so a node's own belongs in its KUBELET_EXTRA_ARGS"
-        )
-    addresses = [parse_ip(item) for item in items]
+    addresses = [parse_ip(item.strip()) for item in _items(text) if is_ip(item.strip())]
     if len({each.version for each in addresses}) < len(addresses):
         raise ValueError("write at most one address of each IP family")
     if len(addresses) > 1 and any(each.is_unspecified for each in addresses):

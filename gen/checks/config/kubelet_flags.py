@@ -14,6 +14,7 @@ from gen.diagnostics.rules import INVALID_NAME, INVALID_VALUE, REQUIRED_FIELD, e
 from gen.kube.flags import flag_name, flags
 from gen.kube.manifest import FAKE_LABEL
 from gen.kube.names import kubelet_may_set, label_key_problem, label_value_problem
+from gen.kube.networks import is_ip
 from gen.kube.versions import Version
 from gen.schema import exists_in
 from gen.schema.catalog import version_data
@@ -118,6 +119,12 @@ def _check_value(flag: Field, go_type: str, text: str, pool: Pool, config: Confi
         return
     if name == "node-labels":
         yield from _labels(flag, value, pool)
+    elif name == "node-ip":
+        for item in (each.strip() for each in text.split(",")):
+            if item and not is_ip(item):
+                message = f"{quote(item)} is not an IP address, so the kubelet ignores it"
+                hint = "variables are not expanded, so a node's own belongs in its KUBELET_EXTRA_ARGS"
+                yield flag.report(INVALID_VALUE.as_warning(), message, hint)
     elif name == "register-with-taints":
         if lost := [each for each in pool.taints if each not in value]:
             message = f"this replaces the taints of the pool {pool.name}, which loses {listed(lost)}"
@@ -169,4 +176,6 @@ def _overrides(flag: Field, text: str, pool: Pool, config: Config) -> Iterator[D
         )
     elif name == "cloud-provider" and (text == "external") != (config.cluster["cloudProvider"] == "external"):
         message = f"this differs from cluster.cloudProvider, which is {config.cluster['cloudProvider']}"
-        yield flag.report(OVERRIDING_FLAG, message, "remove the flag, and set cluster.cloudProvider")
+        hint = "remove the flag, and set cluster.cloudProvider"
+        # Such nodes work if a cloud controller serves just the pools that wait for it.
+        yield flag.report(OVERRIDING_FLAG.as_warning(), message, hint)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from gen.diagnostics import Diagnostic, did_you_mean, quote
+from gen.diagnostics import Diagnostic, did_you_mean, nearest, quote
 from gen.diagnostics.rules import error, warning
 from gen.kube.versions import Version, parse_version
 from gen.schema.catalog import version_data
@@ -10,7 +10,8 @@ from gen.values.field import Field
 
 UNKNOWN_GATE = warning(
     "unknown-feature-gate",
-    "A component exits on a feature gate that it does not know. A patch release may know more than we do.",
+    "A component exits on a feature gate that it does not know. A patch release may know more than we do, so "
+    "this is an error only for a misspelt gate, or for one that began as alpha in a later release.",
 )
 REMOVED_GATE = error("removed-feature-gate", "A component exits on a feature gate that has been removed.")
 LOCKED_GATE = error(
@@ -28,6 +29,7 @@ GATE_DEPENDENCY = warning(
 
 _GROUPS = ("AllAlpha", "AllBeta")
 _LOCKS_UNKNOWN_IN = (16, 19)
+_NEWEST_RUN = 34  # the gates of later releases were only read in their source
 # Each gate that can be off, and those that depend on it. Read from the source of 1.35 and 1.37.
 _DEPENDENTS = {
     "APIServerIdentity": "StorageVersionAPI UnknownVersionInteroperabilityProxy",
@@ -114,8 +116,12 @@ def _absent(name: Field, version: Version) -> Diagnostic:
             REMOVED_GATE, f"the feature gate {name.text} is gone since 1.{last + 1}", "remove it"
         )
     if stages:
-        hint = f"it is there from 1.{next(first for _, first, _ in stages if first > version.minor)}"
+        stage, since, _ = next(each for each in stages if each[1] > version.minor)
+        # A patch release may bring a gate for a fix, but no new feature.
+        hint, is_sure = f"it is there from 1.{since}", stage == "alpha"
     else:
         known = [each for each in version_data("feature-gates")["gates"] if _stage(each, version)]
         hint = did_you_mean(name.text, [*known, *_GROUPS])
-    return name.report(UNKNOWN_GATE, f"Kubernetes {version.series} has no feature gate {name.quoted}", hint)
+        is_sure = bool(nearest(name.text, [*known, *_GROUPS], 0.9)) and version.minor <= _NEWEST_RUN
+    rule = UNKNOWN_GATE._replace(severity="error") if is_sure else UNKNOWN_GATE
+    return name.report(rule, f"Kubernetes {version.series} has no feature gate {name.quoted}", hint)

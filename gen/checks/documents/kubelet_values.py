@@ -30,7 +30,7 @@ from gen.diagnostics.rules import (
 )
 from gen.kube.durations import parse_duration
 from gen.kube.names import label_key_problem, label_value_problem
-from gen.kube.networks import parse_ip
+from gen.kube.networks import is_ip, parse_ip
 from gen.kube.quantities import parse_amount, parse_quantity
 from gen.kube.taints import EFFECTS
 from gen.kube.versions import Version
@@ -114,7 +114,7 @@ def value_checks(version: Version) -> dict[str, Check]:
         "systemCgroups": parsed(_parse_system_cgroup, "a cgroup for the system"),
         "tlsCipherSuites": each(choice(CIPHERS, "a cipher suite by its IANA name", even_empty=True)),
         "tracing.endpoint": _collector(version),
-        "clusterDNS": each(_IP),
+        "clusterDNS": _resolvers(),
         "featureGates": lambda gates, scope: check_gates(gates, scope.version),
         "podLogsDir": parsed(_parse_log_folder, "a folder for logs"),
         "registerWithTaints": each(_taint()),
@@ -131,7 +131,7 @@ def _choices(version: Version) -> dict[str, Check]:
     )
     return {
         "authorization.mode": choice(("AlwaysAllow", "Webhook"), "an authorization mode"),
-        "cgroupDriver": choice(("cgroupfs", "systemd"), "a cgroup driver"),
+        "cgroupDriver": _cgroup_driver(),
         "configMapAndSecretChangeDetectionStrategy": choice(("Get", "Cache", "Watch"), "a strategy"),
         "cpuManagerPolicy": choice(("none", "static"), "a CPU manager policy"),
         "hairpinMode": choice(("promiscuous-bridge", "hairpin-veth", "none"), "a hairpin mode"),
@@ -285,6 +285,23 @@ def _enforcement(targets: Field, scope: Scope) -> Iterator[Diagnostic]:
             )
     if scope.since(31):
         yield from unique(targets, "target")
+
+
+@word
+def _cgroup_driver(driver: Field) -> Iterator[Diagnostic]:
+    """A newer runtime names the driver itself, and then this is not read."""
+    for found in choice(driver, ("cgroupfs", "systemd"), "a cgroup driver"):
+        message = f"{found.message}, so the kubelet takes it for cgroupfs"
+        yield found._replace(rule=found.rule.as_warning(), message=message)
+
+
+@word
+def _resolvers(addresses: Field) -> Iterator[Diagnostic]:
+    """The kubelet skips what is no address. With none left, pods cannot look up a Service."""
+    has_one = any(is_ip(address.text) for address in addresses)
+    for address in addresses:
+        for found in parsed(address, parse_ip, "an IP address"):
+            yield found._replace(rule=found.rule.as_warning()) if has_one else found
 
 
 @word

@@ -34,9 +34,15 @@ _OF_THE_MACHINE = {
 }
 # Errors for settings with which a kubelet runs, but its node does not work as typed.
 _STRICTER_ON_PURPOSE = (
-    r"dns-mismatch: |overriding-kubelet-flag: |.*(is not a cgroup driver|a taint that has no effect)"
-    r"|invalid-value: (--node-ip cannot be|--cluster-dns: )"
+    r"dns-mismatch: |invalid-value: --cluster-dns: "
+    r"|.*(would not read their config|a taint that has no effect)"
 )
+# The warnings that foretell an exit, by the last words of that exit. Any other leaves it a miss.
+_FORETOLD = {
+    "unknown-feature-gate": "unrecognized feature gate",
+    "shared-kubelet-port": "address already in use",
+    "partial-kubelet-config": "",
+}
 
 
 def _is_on_purpose(error: gen.Diagnostic) -> bool:
@@ -82,7 +88,10 @@ class Comparison:
         elif lacks := [name for name, words in _OF_THE_MACHINE.items() if re.search(words, last_words)]:
             outcome, why = "set apart", f"needs {lacks[0]}: {last_words[:200]}"
         else:
-            outcome, why = "warned" if findings else "MISS", f"{last_words[:400]} {ours}"
+            is_foretold = any(
+                each.rule in _FORETOLD and _FORETOLD[each.rule] in last_words for each in findings
+            )
+            outcome, why = "warned" if is_foretold else "MISS", f"{last_words[:400]} {ours}"
         self.counts[outcome] += 1
         if outcome not in ("started", "refused"):
             self.lines.append(f"{outcome}: {json.dumps(case)}\n    {why}")
