@@ -1,4 +1,4 @@
-"""Taking the addons over from kubeadm, step by step as docs/infra-repo.md has it."""
+"""Taking the addons over from kubeadm, step by step as docs/taking-over.md has it."""
 
 import json
 
