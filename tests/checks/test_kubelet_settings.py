@@ -42,6 +42,9 @@ def rules(found):
         "extraArgs: [--kubeconfig=]",
         "extraArgs: {image-credential-provider-bin-dir: /opt/bin}",
         "config: {tlsCertFile: /a.crt}",
+        "config: {enforceNodeAllocatable: [pods, kube-reserved], kubeReservedCgroup: /kube.slice}",
+        "extraArgs: [--enforce-node-allocatable=system-reserved-compressible, --system-reserved-cgroup=/a]",
+        "extraArgs: [--kubeconfig=, --authentication-token-webhook=false]",
         "config: {readOnlyPort: 10250}",
         "extraArgs: {cpu-manager-policy: static}",
         "extraArgs: {eviction-soft: memory.available<500Mi}",
@@ -223,6 +226,29 @@ def test_flags_are_checked_together_where_there_are_no_drop_ins(gm):
 )
 def test_gates_and_values_follow_their_minor(gm, minor, config, expected):
     assert rules(alone(gm, f"config: {{{config}}}", minor)) == expected
+
+
+@pytest.mark.parametrize(
+    ("size", "hint"),
+    [
+        ("100m", "m stands for thousandths: write 100Mi"),
+        ("1.5Gi", "write 1536Mi"),
+        ("1.0Gi", "write 1024Mi"),
+        *((size, "write a short whole number and a unit, like 512Mi") for size in ("1.0", "0.0", "100000Gi")),
+        *((size, None) for size in ("1.5G", "1536Mi", "99999Gi", "0", "-1", "1e6")),
+    ],
+)
+def test_a_log_size_is_judged_by_its_spelling(gm, size, hint):
+    found = alone(gm, f"config: {{containerLogMaxSize: '{size}'}}")
+
+    assert [each["hint"] for each in found] == ([hint] if hint else [])
+
+
+def test_a_default_of_the_base_file_outlives_its_gate(gm):
+    closed = "config: {featureGates: {KubeletCrashLoopBackOffMax: false}}"
+
+    assert rules(gm.findings(WHOLE % (closed, ""), version="v1.35.3")) == ["missing-kubelet-setting"]
+    assert gm.findings(WHOLE % (closed, ""), version="v1.34.3") == []
 
 
 def test_parallel_pulls_are_written_with_what_lets_a_drop_in_have_them(gm):

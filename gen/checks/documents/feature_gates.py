@@ -33,6 +33,9 @@ _NEWEST_RUN = 34  # the gates of later releases were only read in their source
 # Each gate that can be off, and those that depend on it. Read from the source of 1.35 and 1.37.
 _DEPENDENTS = {
     "APIServerIdentity": "StorageVersionAPI UnknownVersionInteroperabilityProxy",
+    "AtomicFIFO": "NodeControllerLeaseCircuitBreaker StaleControllerConsistencyDaemonSet "
+    "StaleControllerConsistencyHPA StaleControllerConsistencyJob StaleControllerConsistencyReplicaSet "
+    "StaleControllerConsistencyStatefulSet",
     "ClusterTrustBundle": "ClusterTrustBundleProjection",
     "ContainerRestartRules": "RestartAllContainersOnContainerExits",
     "DRAConsumableCapacity": "DRAFractionalCapacityRange",
@@ -79,6 +82,15 @@ def check_dependencies(gates: Mapping[str, Field], version: Version) -> Iterator
             if typed and _stage(name, version) and not is_off(name, values, version):
                 message = f"the feature gate {name} is on, and depends on {needed}, which is off"
                 yield typed[0].report(GATE_DEPENDENCY, message, f"set {needed}: true, or {name}: false")
+    # The changelog of 1.35 says so without naming the gates, so any open beta gate may be the cure.
+    has_beta = any(
+        gate and (name == "AllBeta" or _stage(name, version) == "beta") for name, gate in gates.items()
+    )
+    if version.minor == 35 and gates.get("AllAlpha") and not has_beta:
+        message = "some alpha feature gates depend on beta gates that are off by default"
+        yield gates["AllAlpha"].report(
+            GATE_DEPENDENCY, message, "set AllBeta: true, or name the gates that you need"
+        )
 
 
 def is_off(name: str, gates: Field, version: Version) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from gen.checks.documents.common_settings import logging_clashes
 from gen.checks.documents.discovery import Found
-from gen.checks.documents.feature_gates import check_dependencies
+from gen.checks.documents.feature_gates import check_dependencies, is_off
 from gen.checks.documents.kubelet_managers import check_policy_options, manager_clashes
 from gen.checks.documents.kubelet_server import check_health_port, server_clashes
 from gen.checks.documents.kubelet_settings import Clash, Settings, needs_gate
@@ -15,6 +15,7 @@ from gen.diagnostics.rules import CONFLICTING_FIELDS, INVALID_VALUE, error, warn
 from gen.kube.durations import parse_duration
 from gen.kube.versions import Version
 from gen.schema.catalog import catalog_for
+from gen.values.field import Field
 
 MISSING_SETTING = error(
     "missing-kubelet-setting",
@@ -28,6 +29,7 @@ RELIES_ON_OTHER_FILE = warning(
 
 _GATES = {
     "crashLoopBackOff.maxContainerRestartPeriod": "KubeletCrashLoopBackOffMax",
+    "defaultPodSysctls": "DefaultPodSysctls",
     "enableSystemLogQuery": "NodeLogQuery",
     "imagePullCredentialsVerificationPolicy": "KubeletEnsureSecretPulledImages",
     "memorySwap.swapBehavior": "NodeSwap",
@@ -35,8 +37,9 @@ _GATES = {
     "seccompDefault": "SeccompDefault",
     "serverTLSBootstrap": "RotateKubeletServerCertificate",
     "shutdownGracePeriodByPodPriority": "GracefulNodeShutdownBasedOnPodPriority",
-    "tracing": "KubeletTracing",
 }
+# These get a default whenever a file is read with their gate on.
+_DEFAULTED = ("crashLoopBackOff.maxContainerRestartPeriod", "imagePullCredentialsVerificationPolicy")
 _GATED_DURATIONS = {"imageMaximumGCAge": "ImageMaximumGCAge", "shutdownGracePeriod": "GracefulNodeShutdown"}
 _CGROUPS = {"system-reserved": "systemReservedCgroup", "kube-reserved": "kubeReservedCgroup"}
 # The first is fatal without the second.
@@ -69,10 +72,13 @@ def check_settings(settings: Settings, when_absent: Rule) -> Iterator[Diagnostic
     """Each value has passed its own checks by now."""
     yield from check_policy_options(settings)
     yield from check_dependencies(settings.entries("featureGates"), settings.version)
+    yield from _flag_dependencies(settings)
     yield from check_health_port(settings)
+    yield from _slices(settings)
     yield from _zeros(settings)
     for rule in (
         _gated,
+        _defaulted,
         _images,
         _cgroups,
         _grace_periods,
@@ -87,6 +93,14 @@ def check_settings(settings: Settings, when_absent: Rule) -> Iterator[Diagnostic
                 yield field.report(CONFLICTING_FIELDS, message, hint, other.note(f"{other.key} is set here"))
             else:
                 yield field.report(when_absent, message, hint)
+
+
+def _flag_dependencies(settings: Settings) -> Iterator[Diagnostic]:
+    """The gates of the flag are applied, and must agree, before any file is read."""
+    anyway = {each.message for each in check_dependencies(settings.entries("featureGates"), settings.version)}
+    for found in check_dependencies(settings.flag_gates, settings.version):
+        if found.message not in anyway:
+            yield found._replace(hint=f"the flag is checked before the files, so in the flag {found.hint}")
 
 
 def _zeros(settings: Settings) -> Iterator[Diagnostic]:
@@ -106,10 +120,30 @@ def _gated(settings: Settings) -> Iterator[Clash]:
     # Before 1.20 the kubelet ignores a quota period that is behind its gate.
     if period and seconds(period) != parse_duration("100ms") and settings.version.since("1.20"):
         used.append(("cpuCFSQuotaPeriod", "CustomCPUCFSQuotaPeriod"))
+    if settings["tracing"].is_set:
+        used.append(("tracing", "KubeletTracing"))
     if settings["memoryReservationPolicy"].text == "TieredReservation":
         used.append(("memoryReservationPolicy", "MemoryQoS"))
     for path, gate in used:
         yield from needs_gate(settings, settings[path], gate)
+
+
+def _defaulted(settings: Settings) -> Iterator[Clash]:
+    """A default stays when a later file or a flag turns its gate off, and is then refused."""
+    for path in _DEFAULTED:
+        gate = _GATES[path]
+        if settings[path] or not settings.is_off(gate):
+            continue
+        typed = [settings.entry("featureGates", name) for name in (gate, "AllBeta", "AllAlpha")]
+        for files in ([settings.main], [settings.main, *settings.drop_ins]):
+            own = Settings(settings.version, None, files).entries("featureGates")
+            values = {name: each.value for name, each in (settings.flag_gates | own).items()}
+            if not is_off(gate, Field(values), settings.version):
+                message = f"{gate} is turned off only after it has given {path} a default that needs it"
+                hint = f"use the flag --feature-gates={gate}=false, and turn it on in no file"
+                closing = next(each for each in typed if each.value is False)
+                yield Clash(closing, own.get(gate, Field(None)), message, hint)
+                break
 
 
 def _images(settings: Settings) -> Iterator[Clash]:
@@ -140,12 +174,18 @@ def _images(settings: Settings) -> Iterator[Clash]:
 
 def _cgroups(settings: Settings) -> Iterator[Clash]:
     scopes, per_class = settings["enforceNodeAllocatable"], settings["cgroupsPerQOS"]
-    if per_class.value is False and scopes.value not in ([], ["none"]):
-        message = "without these cgroups nothing can be enforced"
-        yield Clash(per_class, scopes, message, "set enforceNodeAllocatable: []")
-    for scope in settings.items("enforceNodeAllocatable"):
-        if (key := _CGROUPS.get(scope.text.removesuffix("-compressible"))) and not settings[key]:
+    takes_none = settings.version.since("1.31")
+    if per_class.value is False and scopes.value != [] and not (takes_none and scopes.value == ["none"]):
+        # In a main file, an empty list turns back into the default once a drop-in is merged.
+        hint = f"set enforceNodeAllocatable: {'[none]' if takes_none else '[]'}"
+        yield Clash(per_class, scopes, "without these cgroups nothing can be enforced", hint)
+    for scope, key in _enforced(settings):
+        amounts = key.removesuffix("Cgroup")
+        if not settings[key]:
             yield Clash(scope, settings[key], f"enforcing {scope.text} needs its cgroup", f"set {key}")
+        elif not settings.entries(amounts):
+            message = f"enforcing {scope.text} needs a reservation"
+            yield Clash(scope, settings[amounts], message, f"set {amounts}, like {{cpu: 500m}}")
     cpus = settings["reservedSystemCPUs"]
     for key in _CGROUPS.values():
         if cpus and settings[key]:
@@ -153,6 +193,26 @@ def _cgroups(settings: Settings) -> Iterator[Clash]:
     system, root = settings["systemCgroups"], settings["cgroupRoot"]
     if system and not root:
         yield Clash(system, root, "this needs cgroupRoot", "set cgroupRoot: /")
+
+
+def _enforced(settings: Settings) -> Iterator[tuple[Field, str]]:
+    """Each enforced reservation, with the setting that names its cgroup."""
+    for scope in settings.items("enforceNodeAllocatable"):
+        if key := _CGROUPS.get(scope.text.removesuffix("-compressible")):
+            yield scope, key
+
+
+def _slices(settings: Settings) -> Iterator[Diagnostic]:
+    """Warnings, as the runtime may name another driver than the settings do."""
+    if settings["cgroupDriver"].text not in ("", "systemd"):
+        return
+    rule, start = INVALID_VALUE.as_warning(), "with the systemd driver the kubelet looks for"
+    for _, key in _enforced(settings):
+        if (name := settings[key].text.rpartition("/")[2]).endswith((".service", ".scope")):
+            yield settings[key].report(rule, f"{start} {name}.slice", "name a slice, like /system.slice")
+    root = settings["cgroupRoot"]
+    if root.text.endswith(".slice") and settings["cgroupsPerQOS"].value is not False:
+        yield root.report(rule, f"{start} a name that ends in .slice.slice", "leave .slice out")
 
 
 def _grace_periods(settings: Settings) -> Iterator[Clash]:
@@ -177,7 +237,8 @@ def _log_query(settings: Settings) -> Iterator[Clash]:
 
 def _needs(settings: Settings) -> Iterator[Clash]:
     for one, other in _NEEDS:
-        if settings[one] and not settings[other]:
+        is_ignored = "credential" in one and settings.is_off("KubeletCredentialProviders")
+        if settings[one] and not settings[other] and not is_ignored:
             yield Clash(settings[one], settings[other], f"this needs {other}", "set both or neither")
 
 

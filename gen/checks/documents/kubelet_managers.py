@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from gen.checks.documents.kubelet_resources import parse_byte_count
 from gen.checks.documents.kubelet_settings import Clash, Settings, needs_gate
 from gen.checks.vocabulary import choice
 from gen.diagnostics import Diagnostic
@@ -9,20 +10,21 @@ from gen.diagnostics.rules import INVALID_VALUE
 from gen.kube.quantities import parse_quantity
 from gen.values.field import Field
 
-_NEWEST_READ = 34  # a later kubelet may have more options, and fewer behind gates
+_NEWEST_READ = 37  # a later kubelet may have more options, and fewer behind gates
 _NOT_YET = 99
-# The minors from which an option is alpha, beta and stable.
+# The minors from which an option is alpha, beta and stable. Those with 35 are stable by 1.37: we take the
+# earliest minor that they can have, so as to ask for no gate in vain.
 _OPTIONS = {
     "cpuManager": {
         "align-by-socket": (25, _NOT_YET, _NOT_YET),
         "distribute-cpus-across-cores": (31, _NOT_YET, _NOT_YET),
         "distribute-cpus-across-numa": (23, 33, _NOT_YET),
         "full-pcpus-only": (22, 22, 33),
-        "prefer-align-cpus-by-uncorecache": (32, 34, _NOT_YET),
-        "strict-cpu-reservation": (32, 33, _NOT_YET),
+        "prefer-align-cpus-by-uncorecache": (32, 34, 35),
+        "strict-cpu-reservation": (32, 33, 35),
     },
     "topologyManager": {
-        "max-allowable-numa-nodes": (31, 31, _NOT_YET),
+        "max-allowable-numa-nodes": (31, 31, 35),
         "prefer-closest-numa-nodes": (26, 28, 32),
     },
 }
@@ -66,7 +68,8 @@ def check_policy_options(settings: Settings) -> Iterator[Diagnostic]:
 
 def manager_clashes(settings: Settings) -> Iterator[Clash]:
     yield from _option_gates(settings)
-    yield from _cpus(settings)
+    if not settings.is_off("CPUManager"):
+        yield from _cpus(settings)
     if settings["memoryManagerPolicy"].text == "Static" and not settings.is_off("MemoryManager"):
         yield from _memory(settings)
 
@@ -111,6 +114,15 @@ def _memory(settings: Settings) -> Iterator[Clash]:
     for limit in limits:
         if limit.key != "memory":
             yield Clash(limit, policy, "the Static policy cannot reserve huge pages", "reserve only memory")
+        # kubeadm writes the main file's quantities anew, as whole numbers.
+        elif limit.text and nodes.value is not settings.main["reservedMemory"].value:
+            try:
+                parse_byte_count(limit.text)
+            except ValueError as advice:
+                yield Clash(limit, policy, f"the Static policy cannot read {limit.quoted}", str(advice))
+    for node in settings.items("reservedMemory"):
+        if node["numaNode"].number < 0:
+            yield Clash(node["numaNode"], policy, "no machine has a NUMA node below 0", "count from 0")
     parts = [settings.entry(key, "memory") for key in _RESERVATIONS]
     given, needed = sum(_amount(each) for each in limits if each.key == "memory"), sum(map(_amount, parts))
     if not settings["--experimental-allocatable-ignore-eviction"]:

@@ -2,6 +2,7 @@
 
 import re
 
+from gen.kube.images import parse_image
 from gen.kube.versions import Version
 
 _BLOCK_CIPHERS = ("AES_128_CBC_SHA", "AES_128_CBC_SHA256", "AES_256_CBC_SHA")
@@ -21,13 +22,14 @@ CIPHERS = (
         for cipher in (*_BLOCK_CIPHERS, *_OTHER_CIPHERS, *own)
     ),
 )
+CURVES = (23, 24, 25, 29, 4587, 4588, 4589)  # those that Go 1.26 names
 
 _SEGMENT = r"[a-z0-9](?:[-_a-z0-9]*[a-z0-9])?"
 _SYSCTL = rf"(?:{_SEGMENT}[./])*(?:(?:[a-z0-9][-_a-z0-9]*)?\*|{_SEGMENT})"
 _NAMESPACED = r"(?:net|fs\.mqueue)\..*|kernel\.sem"
 _IPC_BY_PREFIX = r"kernel\.(?:shm|msg).*"
 _IPC_BY_NAME = r"kernel\.(?:shm(?:all|max|mni|_rmid_forced)?|msg(?:max|mnb|mni)?)"
-_MAYBE_LATER = r"user\..*|kernel\.domainname"
+_OF_USER_AND_UTS = r"user\..*|kernel\.domainname"
 
 
 def parse_sysctl(text: str, version: Version) -> None:
@@ -35,12 +37,17 @@ def parse_sysctl(text: str, version: Version) -> None:
     if len(text) > 253 or not re.fullmatch(_SYSCTL, text):
         raise ValueError("write a name like net.core.somaxconn, or its start and a *")
     known = [_NAMESPACED, _IPC_BY_NAME if version.since("1.29") else _IPC_BY_PREFIX]
-    known += [_MAYBE_LATER] if version.since("1.35") else []
+    known += [_OF_USER_AND_UTS] if version.since("1.37") else []
     if not re.fullmatch("|".join(known), text.replace("/", ".").removesuffix("*")):
         raise ValueError(
             "a pod has its own only of net.*, fs.mqueue.*, kernel.sem, kernel.shm* and kernel.msg*: "
             "set any other on the node, in /etc/sysctl.d"
         )
+
+
+def dotted_sysctl(name: str) -> str:
+    """In a name whose first separator is a slash, dots and slashes have changed places."""
+    return name.translate(str.maketrans("./", "/.")) if re.match(r"[^.]*/", name) else name
 
 
 def parse_image_pattern(text: str) -> None:
@@ -49,3 +56,5 @@ def parse_image_pattern(text: str) -> None:
     has_tag = name == text and ":" in name.rpartition("/")[2]
     if not name or text != text.strip() or "*" in name or "@" in name or has_tag:
         raise ValueError("write an image without a tag or a digest, or a path that ends in /*")
+    if name == text:
+        parse_image(name)

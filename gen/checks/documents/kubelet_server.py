@@ -39,13 +39,17 @@ def server_clashes(settings: Settings) -> Iterator[Clash]:
     kubeconfig, webhook = settings["--kubeconfig"], settings["authentication.webhook.enabled"]
     if kubeconfig.value == "" and webhook.value is not False:
         yield Clash(kubeconfig, webhook, "webhook authentication needs an API server", "leave the flag out")
+    elif kubeconfig.value == "" and (mode := settings["authorization.mode"]).text != "AlwaysAllow":
+        yield Clash(kubeconfig, mode, "webhook authorization needs an API server", "leave the flag out")
     if settings["enableServer"].value is False:
         return
     port, read_only = settings["port"], settings["readOnlyPort"]
     if read_only.number == (port.number or 10250):
         yield Clash(read_only, port, "the kubelet's main server has this port", "use another, or 0 for none")
+    # Some release after 1.34 stops reading half a pair when it asks the cluster for its certificate.
+    may_ignore_files = settings.version.since("1.35") and settings["serverTLSBootstrap"]
     for one, other in (("tlsCertFile", "tlsPrivateKeyFile"), ("tlsPrivateKeyFile", "tlsCertFile")):
-        if settings[one] and not settings[other]:
+        if settings[one] and not settings[other] and not may_ignore_files:
             yield Clash(settings[one], settings[other], f"this needs {other}", "set both or neither")
     ciphers, oldest = {each.text for each in settings.items("tlsCipherSuites")}, settings["tlsMinVersion"]
     if ciphers and ciphers.isdisjoint(_FOR_HTTP2) and oldest.text != "VersionTLS13":

@@ -49,6 +49,10 @@ class Settings:
         is_late = not self.version.since("1.32") and any(setting(each, path).is_set for each in self.drop_ins)
         return is_late or path in self.flags
 
+    @property
+    def flag_gates(self) -> dict[str, Field]:
+        return {name: gate for flag in self.flags.get("featureGates", ()) for name, gate in flag.items()}
+
     def is_off(self, gate: str) -> bool:
         gates = {name: each.value for name, each in self.entries("featureGates").items()}
         return is_off(gate, Field(gates), self.version)

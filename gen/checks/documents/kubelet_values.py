@@ -5,15 +5,21 @@ from collections.abc import Iterator
 from functools import cache
 
 from gen.checks.documents.common_settings import common_checks, not_negative_time
-from gen.checks.documents.feature_gates import check_gates
-from gen.checks.documents.kubelet_names import CIPHERS, parse_image_pattern, parse_sysctl
+from gen.checks.documents.feature_gates import check_gates, is_off
+from gen.checks.documents.kubelet_names import (
+    CIPHERS,
+    CURVES,
+    dotted_sysctl,
+    parse_image_pattern,
+    parse_sysctl,
+)
+from gen.checks.documents.kubelet_resources import resource_checks
 from gen.checks.vocabulary import (
     Check,
     Scope,
     choice,
     duration_in_range,
     each,
-    entries,
     in_range,
     parsed,
     setting,
@@ -22,8 +28,6 @@ from gen.checks.vocabulary import (
 )
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import (
-    CONFLICTING_FIELDS,
-    DUPLICATE_ENTRY,
     INVALID_VALUE,
     OUT_OF_RANGE,
     REQUIRED_FIELD,
@@ -31,17 +35,10 @@ from gen.diagnostics.rules import (
 from gen.kube.durations import parse_duration
 from gen.kube.names import label_key_problem, label_value_problem
 from gen.kube.networks import is_ip, parse_ip
-from gen.kube.quantities import parse_amount, parse_quantity
 from gen.kube.taints import EFFECTS
 from gen.kube.versions import Version
 from gen.values.field import Field
 
-_SIGNALS = (
-    "memory.available",
-    "allocatableMemory.available",
-    "pid.available",
-    *(f"{disk}.{what}" for disk in ("nodefs", "imagefs") for what in ("available", "inodesFree")),
-)
 _NOT_NEGATIVE = (
     "eventBurst eventRecordQPS kubeAPIBurst kubeAPIQPS maxPods nodeLeaseDurationSeconds "
     "podsPerCore registryBurst registryPullQPS"
@@ -89,7 +86,17 @@ NEVER_INSTANT = (
 def check_values(file: Field, version: Version) -> Iterator[Diagnostic]:
     for path in value_checks(version):
         if path.partition(".")[0] in file.mapping:
-            yield from check_value(path, setting(file, path), version)
+            for found in check_value(path, setting(file, path), version):
+                is_unread = found.path.endswith(_unread(file, version))
+                yield found._replace(rule=found.rule.as_warning()) if is_unread else found
+
+
+def _unread(file: Field, version: Version) -> tuple[str, ...]:
+    """The settings that others in the same file keep the kubelet from parsing."""
+    paths = ("kubeReserved.cpu", "systemReserved.cpu") if file["reservedSystemCPUs"] else ()
+    return (
+        (*paths, "memoryManagerPolicy") if is_off("MemoryManager", file["featureGates"], version) else paths
+    )
 
 
 def check_value(path: str, field: Field, version: Version) -> Iterator[Diagnostic]:
@@ -100,7 +107,7 @@ def check_value(path: str, field: Field, version: Version) -> Iterator[Diagnosti
 
 @cache
 def value_checks(version: Version) -> dict[str, Check]:
-    return {**common_checks(version), **_choices(version), **_ranges(version), **_resources(version)} | {
+    return {**common_checks(version), **_choices(version), **_ranges(version), **resource_checks(version)} | {
         "--help": _run_once(),
         "--hostname-override": parsed(_parse_host_name, "a node's name"),
         "--root-dir": parsed(_parse_root_folder, "the kubelet's folder"),
@@ -113,6 +120,8 @@ def value_checks(version: Version) -> dict[str, Check]:
         "runOnce": _run_once(),
         "systemCgroups": parsed(_parse_system_cgroup, "a cgroup for the system"),
         "tlsCipherSuites": each(choice(CIPHERS, "a cipher suite by its IANA name", even_empty=True)),
+        "tlsCurvePreferences": _curves(),
+        "defaultPodSysctls": _pod_sysctls(version),
         "tracing.endpoint": _collector(version),
         "clusterDNS": _resolvers(),
         "featureGates": lambda gates, scope: check_gates(gates, scope.version),
@@ -130,6 +139,9 @@ def _choices(version: Version) -> dict[str, Check]:
         "AlwaysVerify",
     )
     return {
+        **(
+            {"--container-runtime": choice(("remote",), "a kind of runtime")} if version.since("1.24") else {}
+        ),
         "authorization.mode": choice(("AlwaysAllow", "Webhook"), "an authorization mode"),
         "cgroupDriver": _cgroup_driver(),
         "configMapAndSecretChangeDetectionStrategy": choice(("Get", "Cache", "Watch"), "a strategy"),
@@ -152,9 +164,8 @@ def _ranges(version: Version) -> dict[str, Check]:
         **dict.fromkeys(_NOT_NEGATIVE.split(), in_range(0)),
         **dict.fromkeys(("port", "healthzPort", "readOnlyPort"), in_range(1, 65535)),
         **dict.fromkeys(("imageGCHighThresholdPercent", "imageGCLowThresholdPercent"), in_range(0, 100)),
-        **dict.fromkeys(("imageMaximumGCAge", "shutdownGracePeriod"), duration_in_range("1s")),
-        "shutdownGracePeriodCriticalPods": duration_in_range("1s"),
-        "--minimum-container-ttl-duration": not_negative_time(),
+        **dict.fromkeys(("shutdownGracePeriod", "shutdownGracePeriodCriticalPods"), duration_in_range("1s")),
+        **dict.fromkeys(("--minimum-container-ttl-duration", "imageMaximumGCAge"), not_negative_time()),
         "containerLogMaxFiles": in_range(2),
         "containerLogMaxWorkers": in_range(1),
         "containerLogMonitorInterval": _never_zero("3s"),
@@ -162,6 +173,8 @@ def _ranges(version: Version) -> dict[str, Check]:
         "crashLoopBackOff.maxContainerRestartPeriod": _never_zero("1s", "5m"),
         "maxOpenFiles": in_range(10),  # it holds more than these open before it has a pod
         "maxParallelImagePulls": in_range(1),
+        # It sets 65536 of the 2^32 user ids aside for each pod, even with user namespaces off.
+        **({"maxPods": in_range(0, 65535)} if version.since("1.30") else {}),
         **dict.fromkeys(("iptablesDropBit", "iptablesMasqueradeBit"), in_range(0, 31)),
         **dict.fromkeys(NEVER_INSTANT, not_negative_time()),
         **({"imageMinimumGCAge": not_negative_time()} if version.since("1.36") else {}),
@@ -170,56 +183,6 @@ def _ranges(version: Version) -> dict[str, Check]:
         "nodeStatusMaxImages": in_range(-1),
         "tracing.samplingRatePerMillion": in_range(0, 1_000_000),
     }
-
-
-def _resources(version: Version) -> dict[str, Check]:
-    newer = ("containerfs.available", "containerfs.inodesFree") if version.since("1.29") else ()
-    signal = choice((*_SIGNALS, *newer), "an eviction signal", even_empty=True)
-    thresholds = entries(signal, parsed(_parse_threshold, "a threshold"))
-    amount = parsed(parse_amount, "a quantity")
-    reserved = entries(
-        choice(("cpu", "memory", "ephemeral-storage", "pid"), "a resource to reserve", even_empty=True),
-        amount,
-    )
-    return {
-        "containerLogMaxSize": parsed(parse_quantity, "a quantity"),
-        "enforceNodeAllocatable": _enforcement,
-        "evictionHard": thresholds,
-        "evictionSoft": thresholds,
-        "evictionMinimumReclaim": entries(signal, parsed(_parse_reclaim, "an amount")),
-        "evictionSoftGracePeriod": entries(signal, parsed(_parse_grace_period, "a grace period")),
-        "kubeReserved": reserved,
-        "qosReserved": entries(
-            choice(("memory",), "a resource to reserve", even_empty=True), parsed(_parse_percent, "a share")
-        ),
-        "reservedMemory": _reserved_memory(),
-        "systemReserved": reserved,
-        "reservedSystemCPUs": parsed(_parse_cpus, "a set of CPUs"),
-    }
-
-
-def _parse_share_or_amount(text: str) -> None:
-    if not text.endswith("%"):
-        parse_amount(text)
-    elif not re.fullmatch(r"\+?([0-9]+\.?[0-9]*|\.[0-9]+)%", text) or float(text[:-1]) > 100:
-        raise ValueError("write a percentage from 0% to 100%, or a quantity like 500Mi")
-
-
-def _parse_threshold(text: str) -> None:
-    _parse_share_or_amount(text)
-    if not text.endswith("%") and not parse_quantity(text):
-        raise ValueError("write 0% to turn a signal off")
-
-
-def _parse_reclaim(text: str) -> None:
-    _parse_share_or_amount(text)
-    if text.endswith("%") and not float(text[:-1]):
-        raise ValueError("write 0 without the percent sign, or leave the signal out")
-
-
-def _parse_percent(text: str) -> None:
-    if not re.fullmatch(r"\+?0*(100|[0-9]{1,2})%+", text):
-        raise ValueError("write a whole percentage from 0% to 100%")
 
 
 def _parse_socket(text: str) -> None:
@@ -232,6 +195,9 @@ def _collector(version: Version) -> Check:
     def parse(text: str) -> None:
         if "://" in text and text.partition("://")[0].lower() not in ("dns", "unix", "unix-abstract"):
             raise ValueError("write a host and a port, like localhost:4317")
+        host = re.split(r"[/?#]", text.split("//", 1)[-1])[0]
+        if re.search(r":[0-9]*[^0-9:@\]][^:@\]]*$", host):
+            raise ValueError("write the port as a number, like localhost:4317")
         # Later kubelets do not resolve it until they have a trace to send.
         if version.until("1.30") and re.fullmatch(r"|dns:(//[^/]*)?/?", text):
             raise ValueError("write a host and a port, like localhost:4317, or leave it out")
@@ -254,37 +220,10 @@ def _parse_system_cgroup(text: str) -> None:
         raise ValueError("it cannot be the root: write it like /system.slice")
 
 
-def _parse_grace_period(text: str) -> None:
-    if parse_duration(text) < 0:
-        raise ValueError("it is negative")
-
-
-def _parse_cpus(text: str) -> None:
-    for part in text.split(","):
-        match = re.fullmatch(r"([0-9]{1,9})(?:-([0-9]{1,9}))?", part)
-        if not match or int(match[1]) > int(match[2] or match[1]):
-            raise ValueError("write numbers and rising ranges, like 0-1,4")
-
-
 def _parse_log_folder(text: str) -> None:
-    if not text.startswith("/") or not text.isascii() or {"", ".", ".."} & {*text[1:].split("/")}:
+    is_clean = text == "/" or not {"", ".", ".."} & {*text[1:].split("/")}
+    if not (text.startswith("/") and text.isascii() and is_clean):
         raise ValueError('write an absolute path in ASCII, with no "..", "//" or "/" at its end')
-
-
-def _enforcement(targets: Field, scope: Scope) -> Iterator[Diagnostic]:
-    reserved = ["system-reserved", "kube-reserved"]
-    reserved += [f"{name}-compressible" for name in reserved if scope.since(32)]
-    for target in targets:
-        yield from choice(target, ("pods", *reserved, "none"), "something to enforce", even_empty=True)
-    if "none" in targets.value and len(targets) > 1:
-        yield targets.report(CONFLICTING_FIELDS, '"none" must stand alone', "keep it or the others")
-    for name in reserved[2:]:
-        if name in targets.value and (whole := name.removesuffix("-compressible")) in targets.value:
-            yield targets.report(
-                CONFLICTING_FIELDS, f"{name} cannot be used with {whole}", "keep one of them"
-            )
-    if scope.since(31):
-        yield from unique(targets, "target")
 
 
 @word
@@ -302,6 +241,30 @@ def _resolvers(addresses: Field) -> Iterator[Diagnostic]:
     for address in addresses:
         for found in parsed(address, parse_ip, "an IP address"):
             yield found._replace(rule=found.rule.as_warning()) if has_one else found
+
+
+@word
+def _curves(curves: Field) -> Iterator[Diagnostic]:
+    for curve in curves:
+        if not 0 < curve.number < 2**16:
+            yield curve.report(OUT_OF_RANGE, f"it must be from 1 to 65535, not {curve.quoted}")
+        elif curve.number not in CURVES:  # a kubelet built with a later Go may know more
+            hint = f"the choices are {', '.join(map(str, CURVES))}"
+            yield curve.report(INVALID_VALUE.as_warning(), f"{curve.quoted} is no curve that we know", hint)
+    yield from unique(curves, "curve")
+
+
+@word
+def _pod_sysctls(sysctls: Field, version: Version) -> Iterator[Diagnostic]:
+    def parse(text: str) -> None:
+        if "*" in text:
+            raise ValueError("write a whole name, with no *")
+        parse_sysctl(text, version)
+
+    names = [entry.as_key for _, entry in sysctls.items()]
+    for name in names:
+        yield from parsed(name, parse, "a pod's sysctl")
+    yield from unique(names, "sysctl", lambda name: dotted_sysctl(name.text))
 
 
 @word
@@ -334,20 +297,6 @@ def _version(field: Field) -> Iterator[Diagnostic]:
     """Given a version, the kubelet reports that one and runs."""
     if not re.fullmatch(r"0|f|F|false|False|FALSE|v[0-9].*", field.text):
         yield from _run_once(field)
-
-
-@word
-def _reserved_memory(nodes: Field) -> Iterator[Diagnostic]:
-    limits = [(node["numaNode"].number, *each) for node in nodes for each in node["limits"].items()]
-    seen = set()
-    for node, name, limit in limits:
-        if name != "memory" and not name.startswith("hugepages-"):
-            yield limit.as_key.report(INVALID_VALUE, "only memory and hugepages-SIZE can be reserved here")
-        elif not parse_quantity(limit.value or 0):
-            yield limit.report(OUT_OF_RANGE, "a reservation cannot be zero", "leave it out")
-        elif (node, name) in seen:
-            yield limit.report(DUPLICATE_ENTRY, f"{name} is reserved twice on the NUMA node {node}")
-        seen.add((node, name))
 
 
 @word
