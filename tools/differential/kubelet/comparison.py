@@ -22,7 +22,7 @@ MINORS = [minor for minor in KUBERNETES_RELEASES if minor >= 30]  # older kubele
 
 _UNIT = "/etc/systemd/system/kubelet.service.d/20-genmanifests.conf"
 _HEADER = {"apiVersion": "kubelet.config.k8s.io/v1beta1", "kind": "KubeletConfiguration"}
-_AT_ONCE = 1  # beside the next render
+_AT_ONCE = 2  # each has its own root, network and cgroups, and the runtime that they share keeps no state
 # Exits that the same settings would not cause on another machine, by what this one lacks.
 _OF_THE_MACHINE = {
     "a file or socket": r"(/absent|word\b|bootstrap-kubelet\.conf).*no such file"

@@ -41,6 +41,9 @@ _FILES = {
 _CONTAINED = b"the kubelet is next\n"
 # The last step of its start, after the container manager and the eviction manager.
 _STARTED = b"Starting Kubelet Plugin Manager"
+# A 1.34 kubelet dies of a race of its own about once in 800 starts, on settings with which it otherwise runs.
+_OWN_RACE = "fatal error: concurrent map"
+_ATTEMPTS = 3
 _SETTLE_SECONDS = 0.2
 _PATIENCE_SECONDS = 20
 
@@ -56,6 +59,13 @@ class Node:
 
     def exit_of(self, flags: Sequence[str], config: str) -> str | None:
         """The last words of a kubelet with our flags and our drop-in, or None if it goes on running."""
+        for _attempt in range(_ATTEMPTS):
+            last_words = self._start(flags, config)
+            if not (last_words or "").startswith(_OWN_RACE):
+                break
+        return last_words
+
+    def _start(self, flags: Sequence[str], config: str) -> str | None:
         if any(re.match(r"--cloud[-_]provider(?!=(external)?$)", flag) for flag in flags):
             raise ValueError("an in-tree cloud provider would call a metadata address")
         with tempfile.TemporaryDirectory(dir=self.folder) as files:

@@ -18,9 +18,12 @@ quota:
 memory:
   memoryManagerPolicy --memory-manager-policy: [[Static, None], [static, none, BestEffort]]
   reservedMemory --reserved-memory:
-    - [[{numaNode: 0, limits: {memory: 100Mi}}], [{numaNode: 0, limits: {memory: 1124Mi}}]]
+    - - [{numaNode: 0, limits: {memory: 100Mi}}]
+      - [{numaNode: 0, limits: {memory: 1124Mi}}]
+      - [{numaNode: 0, limits: {memory: 0.09765625Gi}}]
     - - [{numaNode: 0, limits: {memory: "0"}}]
       - [{numaNode: 0, limits: {cpu: "1"}}]
+      - [{numaNode: 0, limits: {memory: 1.5Gi}}]
       - [{numaNode: -1, limits: {memory: 100Mi}}]
       - [{numaNode: 0, limits: {memory: 50Mi}}, {numaNode: 0, limits: {memory: 50Mi}}]
   systemReserved --system-reserved: *reserved
@@ -43,7 +46,7 @@ cgroups:
   qosReserved --qos-reserved: [[{memory: 50%}], [{memory: "50"}, {cpu: 50%}, {memory: 150%}]]
 eviction:
   evictionHard --eviction-hard: &thresholds
-    - [{memory.available: 500Mi}, {nodefs.available: 10%}, {memory.available: 0%}, {pid.available: 5%, imagefs.inodesFree: 5%}]
+    - [{memory.available: 500Mi}, {nodefs.available: 10%}, {memory.available: 0%}, {pid.available: 5%, imagefs.inodesFree: 5%}, {nodefs.available: 1e1%}]
     - [{memory.free: 1Gi}, {memory.available: 500MB}, {nodefs.available: 110%}, {memory.available: "-1"}, {memory.available: "0"}, {containerfs.available: 5%}]
   evictionSoft --eviction-soft: *thresholds
   evictionSoftGracePeriod --eviction-soft-grace-period:
@@ -58,14 +61,14 @@ pulls:
   maxParallelImagePulls: [[1, 5], []]
 credentials:
   imagePullCredentialsVerificationPolicy: [[NeverVerify, AlwaysVerify, NeverVerifyAllowlistedImages], [Never]]
-  preloadedImagesVerificationAllowlist: [[[example.com/a], [example.com/*]], [["example.com/a:1"]]]
-  featureGates --feature-gates: [[{KubeletEnsureSecretPulledImages: true}], []]
+  preloadedImagesVerificationAllowlist: [[[example.com/a], [example.com/*]], [["example.com/a:1"], [Example.com/App]]]
+  featureGates --feature-gates: [[{KubeletEnsureSecretPulledImages: true}, {KubeletEnsureSecretPulledImages: false}], []]
 images:
   imageGCHighThresholdPercent --image-gc-high-threshold: [[70, 80, 100], [101]]
   imageGCLowThresholdPercent --image-gc-low-threshold: [[50, 85, 90], [101]]
 ages:
-  imageMinimumGCAge --minimum-image-ttl-duration: [[1m, 2h], []]
-  imageMaximumGCAge: [[1m, 1h, 168h], [7d]]
+  imageMinimumGCAge --minimum-image-ttl-duration: [[100ms, 1m, 2h], []]
+  imageMaximumGCAge: [[500ms, 1m, 1h, 168h], [7d]]
 shutdown:
   shutdownGracePeriod: [[30s, 5s], [500ms]]
   shutdownGracePeriodCriticalPods: [[10s, 1m], [500ms]]
@@ -82,9 +85,9 @@ logging:
   featureGates --feature-gates: [[{LoggingAlphaOptions: true}, {LoggingBetaOptions: false}], []]
 logs:
   containerLogMaxFiles --container-log-max-files: [[2, 10], []]
-  containerLogMaxSize --container-log-max-size: [[50Mi, "-1"], [50MB, "0"]]
+  containerLogMaxSize --container-log-max-size: [[50Mi, "-1", 1.5G], [50MB, "0", 100m, 1.5Gi, "10.5", 100000Gi]]
   containerLogMonitorInterval: [[3s], [2s]]
-  podLogsDir: [[/var/log/other], [logs, /var/log/../pods, /var/log/pods/, /var/log/pöds]]
+  podLogsDir: [[/var/log/other], [/, logs, /var/log/../pods, /var/log/pods/, /var/log/pöds]]
 query:
   enableSystemLogQuery: [[true], []]
   enableSystemLogHandler: [[true, false], []]
@@ -127,7 +130,7 @@ providers:
   --image-credential-provider-config: [[/etc/absent.yaml], []]
   --image-credential-provider-bin-dir: [[/opt/bin], []]
 pods:
-  maxPods --max-pods: [[64, 250], []]
+  maxPods --max-pods: [[64, 250], [65535, 70000]]
   podsPerCore --pods-per-core: [[10], []]
   podCIDR --pod-cidr: [[10.244.0.0/24], [10.244.0.0]]
   clusterDNS --cluster-dns: [[[127.0.0.10]], [[dns], [127.0.0.0/8]]]
@@ -144,10 +147,10 @@ gated:
   memorySwap.swapBehavior: [[LimitedSwap, NoSwap], [UnlimitedSwap]]
   memoryThrottlingFactor: [[0.8], [1.5]]
   crashLoopBackOff.maxContainerRestartPeriod: [[30s], [500ms, 301s]]
-  userNamespaces.idsPerPod: [[65536, 131072], [1000]]
+  userNamespaces.idsPerPod: [[65536, 131072], [1000, 196608, 67108864]]
   featureGates --feature-gates: [[{KubeletCrashLoopBackOffMax: true}, {NodeSwap: false}, {MemoryQoS: true}, {UserNamespacesSupport: false}], []]
 tracing:
-  tracing.endpoint: [["127.0.0.1:4317"], ["http://127.0.0.1:4317", "dns://127.0.0.1:4317"]]
+  tracing.endpoint: [["127.0.0.1:4317"], ["http://127.0.0.1:4317", "dns://127.0.0.1:4317", "localhost:otlp", "unix-abstract:otel"]]
   tracing.samplingRatePerMillion: [[100], [1000001]]
 runtime:
   containerRuntimeEndpoint --container-runtime-endpoint: &endpoints
