@@ -15,7 +15,9 @@ properties:
       since: {type: string, format: version}
       until: {type: string, format: version}
   enabledFor:
-    description: Pool settings that turn the addon on unasked, when some pool has all of them.
+    description: >-
+      Pool settings, such as {fake: true}. If a pool has all of them, the addon is on even when the config does not name
+      it.
     type: object
   workload:
     description: Adds the options that all workloads share.
@@ -24,12 +26,13 @@ properties:
     description: Leaves out the node affinity that keeps the addon's pods off fake nodes.
     type: boolean
   hashesJobNames:
-    description: Ends each Job's name with a hash of its final spec, which a server does not let an apply change.
+    description: >-
+      Ends each Job's name with a hash of its final spec, because an API server does not allow that spec to change.
     type: boolean
   configuresKubelets:
     description: >-
-      The addon's node files give each real pool's kubelets their settings, and its options say for all pools what a
-      pool's kubelet says for one.
+      The addon's node files give each real pool's kubelets their settings, and its options are those of a pool's
+      kubelet field, applied to all pools.
     type: boolean
   advertisesResources:
     description: How diff finds the DaemonSets with which the addon writes pools' extended resources to their Nodes.
@@ -37,7 +40,7 @@ properties:
     required: [namePrefix, variable, annotation]
     properties:
       namePrefix:
-        description: A DaemonSet's name is this, and then its pool's.
+        description: The prefix of each DaemonSet's name. The pool's name follows it.
         type: string
         minLength: 1
       variable:
@@ -49,7 +52,7 @@ properties:
         type: string
         minLength: 1
   toleratesAllWith:
-    description: The boolean option with which the addon's pods tolerate every taint, for a hint to name.
+    description: The boolean option that makes the addon's pods tolerate every taint. Hints suggest it.
     type: string
   imports:
     description: What import puts in each of these options. It reads this from built-in addons only.
@@ -135,7 +138,7 @@ properties:
     type: array
     items: {$ref: "#/$defs/check"}
   reservedFlags:
-    description: Flags that extraArgs must not hold. Each flag gets the first row that takes it in.
+    description: Flags that extraArgs must not hold. The first row that matches a flag applies.
     type: array
     items:
       type: object
@@ -188,7 +191,7 @@ $defs:
       message: {type: string}
       hint: {type: string}
       firstOf:
-        description: Rows of which only the first that applies is reported, in place of this row's own message.
+        description: A list of rows. The first one that applies is reported, in place of this row's own message.
         type: array
         minItems: 1
         items:

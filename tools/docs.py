@@ -17,17 +17,22 @@ _REFERENCE = """\
 
 <!-- Written by `make docs` from schemas/config.yaml and each addon.yaml. -->
 
-Every field of a config. [Writing a config](config.md) tells how layers merge and how scalars are typed, and
-`genmanifests explain PATH` prints one field. `[]` stands for a list's items, and `<name>` for a key that you
-choose. A format of Kubernetes or of an addon's own program is named here, and `explain` lists its fields.
+This page lists every field of a config. `genmanifests explain addons.kube-proxy.mode` prints one field, and
+[Writing a config](config.md) explains how layers merge and how scalars get their types.
+
+- In a field's name, `[]` means each item of a list, and `<name>` means a key that you choose.
+- A type such as `KubeletConfiguration` is a format of Kubernetes or of an addon's program. Its fields are not
+  on this page, but `explain` lists them.
+- A description that starts with a label, such as "Fake pools:" or "kwok:", applies only to that case.
 """
 _RULES = """\
 # Rules
 
 <!-- Written by `make docs` from the rules in gen/ and in each addon.yaml. -->
 
-Each diagnostic names one of these ids, and `genmanifests explain RULE` prints one.
-[Checks](checks.md) tells what runs when, and how to waive a rule.
+Every error and warning names its rule, as in `error[unknown-field]`. This page lists all rules, and
+`genmanifests explain unknown-field` prints one. [Checks](checks.md) explains what is checked, and how to
+waive a rule.
 """
 _SECTIONS = ("cluster", "nodePools", "patches")
 
@@ -76,7 +81,7 @@ class _Fields:
         elif children:
             shape = repr([(child.path.removeprefix(entry.path), child.node) for child in children])
             if (first := self._first_with.setdefault(shape, entry.path)) != entry.path:
-                description, children = f"{description} Fields as in `{first}`.", []
+                description, children = f"{description} Its fields are the same as in `{first}`.", []
         default = f"`{entry.default}`" if "default" in entry.node else _prose(entry.default)
         yield name, kind, default, description
         for child in children:
@@ -87,7 +92,8 @@ def _rules(addons: dict[str, Addon]) -> Iterator[str]:
     general = all_rules(()).values()
     errors = [rule for rule in general if rule.severity == "error"]
     yield _RULES
-    yield "## Errors that cannot be waived\n\nNo working cluster breaks these.\n"
+    yield "## Errors that cannot be waived\n"
+    yield "Each of these means that the command cannot go on, or that its result could not work.\n"
     yield _rule_table(rule for rule in errors if not rule.waivable)
     yield "## Errors that can be waived\n"
     yield _rule_table(rule for rule in errors if rule.waivable)

@@ -11,7 +11,8 @@ from gen.schema.stand_ins import stand_in
 from gen.values.origins import located, origin_of
 
 MISSING_SECRET = fatal(
-    "missing-secret", "The variable or file of a secret that is to be printed is absent, empty or not text."
+    "missing-secret",
+    "A secret has to be printed, but its variable or file is missing, is empty or does not hold text.",
 )
 
 

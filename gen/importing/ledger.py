@@ -8,8 +8,12 @@ from gen.diagnostics.rules import warning
 from gen.importing.defaults import is_default, is_zero
 from gen.values.field import Field
 
-NOT_IMPORTED = warning("not-imported", "import found no place in the config for a setting or a document.")
-FILL_IN = warning("fill-in", "The config needs a value that the imported files do not hold.")
+NOT_IMPORTED = warning(
+    "not-imported", "`import` left out a setting or a document, because the config has no field for it."
+)
+FILL_IN = warning(
+    "fill-in", "The config needs a value that the imported files do not hold, so you have to fill it in."
+)
 
 _MOST_LISTED = 20
 

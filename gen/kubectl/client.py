@@ -14,7 +14,9 @@ from gen.kube.manifest import Manifest
 NO_CLUSTER = fatal(
     "no-cluster", "kubectl has no such context, or its API server does not answer or does not know the user."
 )
-MISSING_RIGHT = fatal("missing-right", "The API server does not allow kubectl's user what `apply` needs.")
+MISSING_RIGHT = fatal(
+    "missing-right", "The API server denies kubectl's user a permission that `apply` needs."
+)
 
 Body = dict[str, Any]
 

@@ -11,13 +11,17 @@ from gen.kubectl.client import Kubectl
 from gen.values.field import Field
 
 OTHER_CLUSTER = error(
-    "other-cluster", "The cluster that `apply` reached has another endpoint, subnet, domain or release."
+    "other-cluster",
+    "The cluster that `apply` reached differs from the config in its endpoint, subnets, domain or release.",
 )
 VERSION_SKEW = warning(
-    "version-skew", "The API server is one minor away from the config, as it is during an upgrade."
+    "version-skew",
+    "The API server's version is one minor away from the config's, as it is during an upgrade.",
 )
 UNCONFIRMED_CLUSTER = warning(
-    "unconfirmed-cluster", "The config names an endpoint, and the cluster records none to compare it with."
+    "unconfirmed-cluster",
+    "The config has a controlPlaneEndpoint, but the cluster records none, so `apply` cannot confirm that "
+    "it reached the right cluster.",
 )
 
 _KUBEADM, _PROXY = "ConfigMap kube-system/kubeadm-config", "ConfigMap kube-system/kube-proxy"

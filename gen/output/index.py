@@ -12,7 +12,8 @@ from gen.output.streams import HEADER
 
 DAMAGED_INDEX = fatal(
     "damaged-index",
-    "A tree's .genmanifests file names something that we cannot own, or is of an unknown format.",
+    "A tree's .genmanifests file is damaged: it has a merge conflict or an unknown format, or lists a path "
+    "that genmanifests would not write.",
 )
 NAME = ".genmanifests"
 

@@ -12,7 +12,8 @@ from gen.output.index import Member
 
 OTHER_TREE = fatal(
     "other-tree",
-    "The folder given to --out holds another config's cluster, or a tree of the other layout.",
+    "The folder given to --out already holds another config's cluster, or holds a fleet where a single "
+    "tree was expected, or the reverse.",
 )
 
 

@@ -19,7 +19,7 @@ from gen.output.streams import HEADER, addon_streams
 
 FOREIGN_FILE = fatal(
     "foreign-file",
-    "A file, folder or link that genmanifests did not write stands where a rendered file belongs.",
+    "A file, folder or link that genmanifests did not write is in the way of a rendered file.",
 )
 
 

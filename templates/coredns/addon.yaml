@@ -15,9 +15,9 @@ options:
     namespace: false  # kubeadm fixes it
     image:
       description: >-
-        The whole image reference. If its tag is a version, the Corefile, the rights and the user follow
+        The whole image reference. If its tag is a version, the Corefile, the RBAC rules and the container's user follow
         that release of CoreDNS. cluster.imageMirrors applies to it.
-      x-default: kubeadm's for the cluster's minor, under cluster.imageRepository
+      x-default: the image that kubeadm uses for the cluster's minor, under cluster.imageRepository
     resources:
       default:
         requests: {cpu: 100m, memory: 70Mi}
@@ -25,7 +25,7 @@ options:
     priorityClassName:
       default: system-cluster-critical
     replicas:
-      description: How many pods.
+      description: The number of pods.
       default: 2
       type: integer
       minimum: 1
@@ -53,7 +53,7 @@ options:
       description: >-
         The text of a whole Corefile, in place of upstreams, stubDomains and hosts.
         The probes need its health and ready plugins.
-      x-default: kubeadm's for the release
+      x-default: the Corefile that kubeadm writes for the release
       type: string
       minLength: 1
   # A Corefile has no escaping that stops {$VAR}, so these admit no character that means anything there.

@@ -17,12 +17,15 @@ options:
       default: system-cluster-critical
     version:
       description: >-
-        The release, which decides the fields, flags and rights. With image, the release that it was built from.
-      x-default: the image's tag, or with no image the newest known release not above the cluster's minor
+        The descheduler's release, which decides the fields, flags and RBAC rules. If you set image, give the release
+        that it was built from.
+      x-default: the image's tag; without an image, the newest known release that is not above the cluster's minor
       type: string
       format: version
     kind:
-      description: A Deployment runs a cycle each interval, a CronJob one on each schedule, and a Job one in all.
+      description: >-
+        A Deployment runs a cycle at every interval, a CronJob runs one at each scheduled time, and a Job runs a single
+        cycle.
       default: Deployment
       type: string
       title: a kind of workload for the descheduler
@@ -33,7 +36,7 @@ options:
       type: string
       format: duration
     replicas:
-      description: "Deployment: how many pods. Several elect a leader."
+      description: "Deployment: the number of pods. Several pods elect a leader."
       x-default: &replicas "1"
       type: integer
       format: int32
@@ -76,10 +79,10 @@ options:
       default: {}
       type: object
       properties:
-        qps: {description: Requests a second. It needs burst., x-default: "5", type: number}
+        qps: {description: "The requests per second. If you set it, set burst too.", x-default: "5", type: number}
         burst: {description: Requests in a burst., x-default: "10", type: integer, format: int32, minimum: 0}
         kubeconfigSecret:
-          description: A kubeconfig to use in place of the ServiceAccount, which then gets no rights.
+          description: A kubeconfig to use in place of the ServiceAccount, which then gets no RBAC permissions.
           x-default: none
           type: object
           required: [name]
@@ -102,17 +105,17 @@ options:
       properties:
         enabled: {description: Elects a leader., x-default: true with several replicas, type: boolean}
         leaseDuration:
-          description: How long others wait for a silent leader.
+          description: How long the other pods wait before they replace a leader that has stopped renewing.
           x-default: &leaseDuration 137s
           type: string
           format: duration
         renewDeadline:
-          description: How long the leader tries to renew. It is below leaseDuration.
+          description: How long the leader tries to renew. It must be less than leaseDuration.
           x-default: &renewDeadline 107s
           type: string
           format: duration
         retryPeriod:
-          description: The time between tries. renewDeadline is above 1.2 times this.
+          description: The time between tries. renewDeadline must be more than 1.2 times this.
           x-default: &retryPeriod 26s
           type: string
           format: duration
@@ -156,11 +159,11 @@ options:
           format: dns-subdomain
         certDir:
           description: Where the self-signed certificate is written. An emptyDir is mounted there.
-          x-default: it stays in memory
+          x-default: none, and the certificate stays in memory
           type: string
           format: absolute-path
         sniCertificates:
-          description: Certificates for clients that ask for a name.
+          description: Certificates for clients that ask for a host name through SNI.
           x-default: none
           type: array
           items:
@@ -213,7 +216,7 @@ options:
       properties:
         enabled: {description: Serves HTTP/2., x-default: "false", type: boolean}
         disableServing:
-          description: The server library's own switch. enabled overrides it. From descheduler 0.31.
+          description: Turns HTTP/2 off in the server library. http2.enabled overrides it. From descheduler 0.31.
           x-default: "false"
           type: boolean
         maxStreamsPerConnection:
@@ -253,11 +256,11 @@ options:
         serviceNamespace: {description: The service's namespace in traces., x-default: none, type: string}
         sampleRate: {description: The share of traces to keep., x-default: "1", type: number, minimum: 0, maximum: 1}
         fallbackToNoOpOnError:
-          description: Runs on without tracing if that cannot start.
+          description: Keeps running without tracing if tracing cannot start.
           x-default: "false"
           type: boolean
     logging:
-      description: The log.
+      description: Settings for logging.
       default: {}
       type: object
       properties:

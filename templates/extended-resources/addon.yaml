@@ -1,6 +1,8 @@
 apiVersion: genmanifests/v1
 kind: Addon
-description: "For each pool with extendedResourcesVia: status, a DaemonSet that keeps its resources on its Nodes."
+description: >-
+  A DaemonSet for each pool with `extendedResourcesVia: status`, which writes the pool's extended resources to its
+  Nodes.
 enabledFor: {fake: false, extendedResourcesVia: status}
 workload: true
 advertisesResources:
@@ -20,9 +22,11 @@ options:
     priorityClassName:
       x-default: system-node-critical
     extraArgs:
-      description: More flags for curl, as a map of names to values, a list of name and value, or a list of --name=value.
+      description: >-
+        More flags for curl, as a map of names to values, a list of {name, value} objects, or a list of --name=value
+        strings.
     interval:
-      description: How often each node's resources are written. Each time costs the API server one request a node.
+      description: How often each node's resources are written. Each write is one API request per node.
       default: 10s
       type: string
       format: duration

@@ -13,15 +13,15 @@ options:
       default:
         requests: {cpu: 100m, memory: 128Mi}
     controller:
-      description: The program that plays the kubelets.
+      description: The program that simulates the kubelets.
       default: fake-kubelet
       type: string
       title: a controller
       enum: [fake-kubelet, kwok]
     taint:
       description: >-
-        false leaves the controller's taint off the fake nodes, so that workloads land there unchanged. It is for a
-        cluster that only simulates: a pod on a fake node is reported as running, and runs nowhere.
+        Set it to false to leave the controller's taint off the fake nodes, so that workloads need no toleration. Do
+        that only in a cluster for simulation, because a pod on a fake node is reported as running but runs nowhere.
       default: true
       type: boolean
     deviceClasses:
@@ -32,8 +32,8 @@ options:
       type: boolean
     cidr:
       description: >-
-        The range of fake pods' addresses, from the address as written. Make it large enough for all of them:
-        the controller runs past its end without a word. The default is reserved for benchmarks.
+        The address range for fake pods, starting at the address as written. Make it large enough for all pods, because
+        the controller silently runs past its end. The default is a range that is reserved for benchmarks.
       default: 198.18.0.1/15
       type: string
       format: cidr
@@ -85,7 +85,7 @@ options:
           - {type: boolean, const: false, title: a Stage or false}
     manageNodesWithLabelSelector:
       description: "kwok: the nodes to manage, by label. It must select those of every fake pool."
-      x-default: that of takeOverLabelsSelector, unless nodes are chosen in another way
+      x-default: the value of takeOverLabelsSelector, unless nodes are chosen in another way
       type: string
       format: selector
     manageNodesWithAnnotationSelector:
@@ -94,7 +94,7 @@ options:
       type: string
       format: selector
     manageAllNodes:
-      description: "kwok: manages every node, real ones too. It excludes the selectors."
+      description: "kwok: manages every node, real ones too. It cannot be combined with the selectors."
       x-default: "false"
       type: boolean
     nodeLeaseDurationSeconds:
@@ -116,7 +116,7 @@ options:
       x-default: &podPlayStageParallelism 4
       $ref: "#/$defs/workers"
     podsOnNodeSyncParallelism:
-      description: "kwok, from 0.7: of how many newly adopted nodes the pods are listed at once."
+      description: "kwok, from 0.7: how many newly adopted nodes have their pods listed at once."
       x-default: &podsOnNodeSyncParallelism 1
       $ref: "#/$defs/workers"
     enableProfilingHandler:
@@ -293,8 +293,8 @@ rules:
   stage-needs-rights:
     severity: warning
     description: >-
-      A Stage plays a kind other than Node and Pod, applies other objects or impersonates a user. KWOK's
-      ClusterRole does not follow that: grant the rights yourself, then waive this rule.
+      A Stage acts on a kind other than Node and Pod, applies other objects or impersonates a user. KWOK's ClusterRole
+      does not allow that, so grant the permissions yourself and then waive this rule.
   fake-cidr-overlap:
     severity: warning
     description: Fake pods' addresses are in the pod or service subnet, so a Service could send their traffic to a real pod.

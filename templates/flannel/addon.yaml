@@ -65,7 +65,7 @@ options:
       title: a tunnel mode
       enum: [separate, auto, ipv4, ipv6]
     interfaces:
-      description: Names or addresses of the interface for traffic between nodes. Each node takes the first that it has.
+      description: Names or addresses of the interface for traffic between nodes. Each node uses the first one that it has.
       default: []
       type: array
       items: {type: string, minLength: 1}
@@ -75,8 +75,10 @@ options:
       type: array
       items: {type: string, minLength: 1}
     interfaceReaching:
-      description: Takes the interface by which a node reaches this address, tried last.
-      x-default: none; with none of the three, the interface of the default route
+      description: >-
+        An address. Each node uses the interface through which it reaches that address. This is tried after interfaces
+        and interfacePatterns.
+      x-default: none; without interfaces, interfacePatterns or this, flannel uses the interface of the default route
       type: string
       format: ip
     masquerade:
@@ -104,9 +106,7 @@ options:
       type: string
       format: absolute-path
     tolerateAll:
-      description: >-
-        Tolerates every taint. Those with the effect NoSchedule, as a new node's and a cloud's have, are tolerated
-        either way.
+      description: Tolerates every taint. NoSchedule taints, such as those on a new node, are tolerated either way.
       default: true
       type: boolean
 

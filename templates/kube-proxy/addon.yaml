@@ -15,7 +15,8 @@ options:
     priorityClassName:
       default: system-node-critical
     mode:
-      description: How Services are implemented. nftables is there from Kubernetes 1.29, userspace up to 1.25.
+      description: >-
+        How Services are implemented. nftables needs Kubernetes 1.29 or later, and userspace needs 1.25 or earlier.
       x-default: iptables
       type: string
       title: a proxy mode
@@ -27,7 +28,7 @@ options:
       default: true
       type: boolean
     config:
-      description: KubeProxyConfiguration fields. They win over the derived bindAddress and clusterCIDR.
+      description: KubeProxyConfiguration fields. They override the derived bindAddress and clusterCIDR.
       x-default: none
       $ref: "#/$defs/KubeProxyConfiguration"
 

@@ -12,7 +12,9 @@ imports:
 options:
   properties:
     clusterConfiguration:
-      description: Fields of kubeadm's ClusterConfiguration, over the derived ones. They must agree with cluster.
+      description: >-
+        Fields of kubeadm's ClusterConfiguration. They override those that genmanifests derives from the config. They
+        must agree with the cluster section.
       x-default: none
       type: object
       additionalProperties: true
@@ -41,7 +43,7 @@ options:
                 imageRepository: {$ref: "#/$defs/text"}
                 imageTag: {$ref: "#/$defs/text"}
     initConfiguration:
-      description: Fields of kubeadm's InitConfiguration, over the derived ones.
+      description: Fields of kubeadm's InitConfiguration. They override those that genmanifests derives from the config.
       x-default: none
       type: object
       properties:
@@ -52,7 +54,7 @@ options:
         patches: {$ref: "#/$defs/open"}
         nodeRegistration: {$ref: "#/$defs/registration"}
         timeouts: {$ref: "#/$defs/open"}
-        skipPhases: {description: As in kubeadm., x-default: the addons that others replace, type: array, items: {type: string}}
+        skipPhases: {description: As in kubeadm., x-default: the phases of kubeadm's addons that the config replaces, type: array, items: {type: string}}
         certificateKey: {$ref: "#/$defs/secret"}
         bootstrapTokens:
           description: As in kubeadm.
@@ -68,7 +70,9 @@ options:
               usages: {$ref: "#/$defs/texts"}
               token: {$ref: "#/$defs/token"}
     joinConfiguration:
-      description: Fields of kubeadm's JoinConfiguration, over the derived ones. Only control-plane pools get its controlPlane.
+      description: >-
+        Fields of kubeadm's JoinConfiguration. They override those that genmanifests derives from the config. Only
+        control-plane pools get the controlPlane field.
       x-default: none
       type: object
       properties:
@@ -112,7 +116,7 @@ options:
       title: a bootstrap token, which is 6 and 16 lower-case letters or digits with a dot between them
       pattern: '^[a-z0-9]{6}\.[a-z0-9]{16}$'
     caCertHashes:
-      description: The hashes by which a node with the token knows the cluster's CA. kubeadm init prints one.
+      description: The hashes with which a node that joins by token verifies the cluster's CA. kubeadm init prints one.
       x-default: none, and nodes take the CA from a discovery file
       writeOnly: true
       type: array
@@ -139,7 +143,7 @@ options:
     open: {description: As in kubeadm., x-default: kubeadm's, type: object}
     variables: {description: As in kubeadm., x-default: kubeadm's, type: array, items: {$ref: "#/$defs/core.v1.EnvVar"}}
     arguments:
-      description: Flags, in any form of a pool's kubelet.extraArgs.
+      description: Flags, written like a pool's kubelet.extraArgs.
       x-default: none
       $ref: "#/$defs/flags"
     image:
@@ -226,7 +230,7 @@ derivedForPools:
 rules:
   shared-node-setting:
     severity: warning
-    description: A name or an address that only one node can have stands in a file with which several nodes join.
+    description: Several nodes join with the same file, but it holds a name or an address that only one node can have.
 
 checks:
   - when: not dnsAddress

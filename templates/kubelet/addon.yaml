@@ -14,7 +14,9 @@ options:
       title: an absolute path of letters, digits and . _ + @ -
       pattern: '^(/[A-Za-z0-9._+@-]+)+$'
     extraArgs:
-      description: Flags for all real pools, in any form of a pool's kubelet.extraArgs. A pool's flag of the same name wins.
+      description: >-
+        Flags for all real pools, written like a pool's kubelet.extraArgs. A pool's own flag overrides one of the same
+        name.
       default: []
       $ref: "#/$defs/flags"
     config:

@@ -16,7 +16,8 @@ options:
       default:
         requests: {cpu: 100m, memory: 128Mi}
     kind:
-      description: A Deployment runs on as many nodes as it has replicas, a DaemonSet on all that nodeSelector admits.
+      description: >-
+        A Deployment runs on as many nodes as it has replicas. A DaemonSet runs on every node that matches nodeSelector.
       default: Deployment
       type: string
       title: a kind of workload
@@ -38,7 +39,7 @@ options:
       x-default: all names
       $ref: "#/$defs/serviceName"
     servicePool:
-      description: Serves the Services of this pool, and those that have none.
+      description: Serves the Services in this LBEX service pool, and those that are in no pool.
       x-default: none
       $ref: "#/$defs/servicePool"
     strictAffinity:
@@ -65,8 +66,8 @@ options:
       pattern: '^https?://[A-Za-z0-9.:\[\]-]+(/[A-Za-z0-9._~%/-]*)?$'
     kubeconfigSecret:
       description: >-
-        A Secret whose key kubeconfig is mounted for --kubeconfig. The ServiceAccount then has no rights and
-        no token.
+        A Secret with the key kubeconfig, which is mounted and passed to --kubeconfig. The ServiceAccount then has no
+        RBAC permissions and no token.
       x-default: none
       type: string
       format: dns-subdomain
@@ -125,13 +126,14 @@ options:
           title: a type of Service that LBEX serves
           enum: [ClusterIP, NodePort, LoadBalancer]
         ports:
-          description: The Service's ports. LBEX listens for each.
+          description: The Service's ports. LBEX opens a listener for each.
           x-default: required
           type: array
           minItems: 1
           items: {$ref: "#/$defs/servicePort"}
         upstreamType:
-          description: Where connections go, to nodes at the nodePort, straight to pods, or to the Service's address.
+          description: >-
+            Where LBEX sends connections: to nodes at the nodePort, straight to pods, or to the Service's address.
           default: node
           type: string
           title: an upstream type
@@ -147,7 +149,9 @@ options:
               only the commercial nginx has it, and this one would stop reloading for all Services; use
               least_conn
         nodeSet:
-          description: "Node upstreams: host is the nodes that run a backend. all takes in NotReady and fake nodes too."
+          description: >-
+            Node upstreams: `host` uses the nodes that run a backend pod. `all` uses every node, including NotReady and
+            fake ones.
           x-default: host
           type: string
           title: a node set
@@ -159,7 +163,7 @@ options:
           title: an address type
           enum: [internal, external]
         servicePool:
-          description: The Service's pool.
+          description: The LBEX service pool that the Service is in.
           x-default: none
           $ref: "#/$defs/servicePool"
         passthrough:
@@ -178,7 +182,7 @@ options:
       required: [name, port]
       properties:
         name:
-          description: The port's name. LBEX does not listen for a port that has none.
+          description: The port's name. LBEX ignores a port that has no name.
           x-default: required
           type: string
           format: dns-label
@@ -191,7 +195,7 @@ options:
           x-default: the same as port
           $ref: "#/$defs/port"
         targetPort:
-          description: The pods' port, as a number. A name works only if it is this port's own.
+          description: The pods' port, as a number. A name works only if it is the same as this port's name.
           x-default: the same as port
           type: [integer, string]
           minimum: 1

@@ -14,25 +14,26 @@ options:
         requests: {cpu: 100m, memory: 200Mi}
     kubeletCertificates:
       description: >-
-        With signed, the kubelets' serving certificates must come from the cluster's CA, which takes serverTLSBootstrap
-        and an approver. With unverified, any certificate is accepted.
+        With signed, the kubelets' serving certificates must come from the cluster's CA, which needs serverTLSBootstrap
+        and something that approves the kubelets' certificate requests. With unverified, any certificate is accepted.
       x-default: signed, with a warning until you choose
       type: string
       title: a way to treat the kubelets' certificates
       enum: [signed, unverified]
     replicas:
-      description: How many pods run. Several get a node each, and a PodDisruptionBudget.
+      description: >-
+        The number of pods. With more than one, each runs on a different node, and a PodDisruptionBudget is added.
       default: 1
       type: integer
       minimum: 1
       maximum: 2147483647
     metricResolution:
-      description: How often the kubelets are asked.
+      description: How often metrics-server scrapes the kubelets.
       default: 15s
       type: string
       format: duration
     addressTypes:
-      description: The kinds of a Node's address at which to reach its kubelet. The first that it has is used.
+      description: The types of Node address at which to reach a kubelet. The first type that the Node has is used.
       default: [InternalIP, ExternalIP, Hostname]
       type: array
       minItems: 1
@@ -54,7 +55,7 @@ rules:
     description: metrics-server verifies the kubelets' certificates, and nothing in the config shows that they are signed.
   self-signed-kubelet:
     severity: error
-    description: metrics-server is told that the kubelets' certificates are signed, and a pool's kubelets sign their own.
+    description: The config says that the kubelets' certificates are signed, but a pool's kubelets use self-signed ones.
 
 releases:
   program: metrics-server

@@ -1,6 +1,6 @@
 apiVersion: genmanifests/v1
 kind: Addon
-description: A DNS cache on every real node, in the form that the proxy mode allows.
+description: A DNS cache on every real node, set up to suit kube-proxy's mode.
 workload: true
 
 options:
@@ -36,7 +36,9 @@ options:
       x-default: true, unless the coredns addon is on and has no upstreams, stubDomains, hosts or corefile
       type: boolean
     healthPort:
-      description: The port of the liveness probe, at the cache's own address. No program of the node may hold it on all addresses.
+      description: >-
+        The port of the liveness probe, at the cache's own address. No other program on the node may listen on this port
+        on all addresses.
       default: 8080
       type: integer
       minimum: 1
@@ -45,7 +47,8 @@ options:
 rules:
   dns-cache-unused:
     severity: warning
-    description: The node-local DNS cache has only its own address, and no file of ours tells the kubelets of it.
+    description: >-
+      The node-local DNS cache listens only at its own address, and no rendered node file points the kubelets at it.
 
 # The kubelet addon works out address and intercepts in the same way.
 derived:

@@ -15,18 +15,18 @@ from gen.kube.proxy import is_kube_proxy
 
 NO_POD_NETWORK = warning(
     "no-pod-network",
-    "The config sets up machines with kubeadm and installs no pod network that we know, so they would stay "
-    "NotReady. Waive this if the network comes from elsewhere.",
+    "The config sets up kubeadm machines, but installs no pod network that genmanifests recognizes, so "
+    "they would stay NotReady. Waive this if you install the network some other way.",
 )
 NO_CLOUD_CONTROLLER = warning(
     "no-cloud-controller",
-    "The config sets up machines with kubeadm that wait for a cloud controller, and installs none that we "
-    "know. Waive this if it comes from elsewhere.",
+    "The config sets up kubeadm machines that wait for a cloud controller, but installs none that "
+    "genmanifests recognizes. Waive this if you install it some other way.",
 )
 NO_SERVICE_PROXY = warning(
     "no-service-proxy",
-    "kubeadm's kube-proxy is off, and the config installs nothing that we know to implement Services. "
-    "Waive this if something from elsewhere does.",
+    "kubeadm's kube-proxy is off, and the config installs no service proxy that genmanifests recognizes. "
+    "Waive this if you install one some other way.",
 )
 INSTALLED_TWICE = error(
     "installed-by-kubeadm-too",

@@ -11,8 +11,9 @@ from gen.values.origins import origin_of
 
 CLOUD_CONTROLLER_CANNOT_START = error(
     "cloud-controller-cannot-start",
-    "With `cloudProvider: external` every new node waits for the cloud controller, and that can run on no "
-    "new node, so the cluster never starts. Waive this if something else initializes the first node.",
+    "With `cloudProvider: external` every new node waits for the cloud controller, but the controller "
+    "cannot run on any new node, so the cluster never starts. Waive this if something else initializes the "
+    "first node.",
 )
 
 

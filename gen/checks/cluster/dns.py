@@ -14,9 +14,9 @@ from gen.values.field import Field
 
 DNS_MISMATCH = error(
     "dns-mismatch",
-    "Kubelets would give pods another DNS address or domain than the cluster's DNS Service has. "
-    "A link-local address, as of a node-local cache, is taken to be on purpose, unless the "
-    "node-local-dns addon is on: then its cache must run on those nodes and have that address.",
+    "Kubelets would give pods a DNS address or domain that differs from that of the cluster's DNS Service. "
+    "A link-local address is assumed to be a node-local cache, and is allowed. If the node-local-dns addon "
+    "is on, its cache must run on those nodes and have that address.",
 )
 DNS_ADDRESS = warning(
     "dns-address",

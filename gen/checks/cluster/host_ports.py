@@ -12,8 +12,8 @@ from gen.values.field import Field
 
 HOST_PORT_COLLISION = error(
     "host-port-collision",
-    "Two programs need the same port on the same node. Among manifests, whose nodes we do not know, it is "
-    "a warning.",
+    "Two programs need the same port on the same node. For manifests without a config, the nodes are "
+    "unknown, so it is a warning.",
 )
 
 # Ports that no pod declares.

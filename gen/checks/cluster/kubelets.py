@@ -20,8 +20,8 @@ DROPPED_THRESHOLDS = warning(
 )
 PODS_OVER_BLOCK = warning(
     "max-pods-over-block",
-    "A kubelet takes more pods than its node's block of the pod subnet has addresses. Waive this if your "
-    "network plugin gives out addresses itself.",
+    "A kubelet allows more pods than there are addresses in its node's block of the pod subnet. Waive this "
+    "if your network plugin gives out addresses itself.",
 )
 
 _USUAL_SIGNALS = ("memory.available", "nodefs.available", "nodefs.inodesFree", "imagefs.available")

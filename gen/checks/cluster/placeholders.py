@@ -13,8 +13,8 @@ from gen.values.field import Field
 
 PLACEHOLDER = error(
     "placeholder",
-    "A manifest still holds a placeholder that should be replaced before it is applied. It is an error for "
-    "those of Kubernetes' own addons, and a warning for other text that looks like one.",
+    "A manifest still holds a placeholder that should be replaced before it is applied. The placeholders "
+    "in Kubernetes' own addon manifests are errors, and other text that looks like one is a warning.",
 )
 
 _SURE = ("__PILLAR__", "__DNS__")

@@ -8,7 +8,7 @@ from gen.scheduling.shortage import Shortage
 
 DOES_NOT_FIT = warning(
     "does-not-fit",
-    "The pools certainly have no room for all pods of a workload. Only `placement` counts this.",
+    "The pools do not have room for all pods of a workload. Only `placement` reports this.",
 )
 
 

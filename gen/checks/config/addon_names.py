@@ -9,7 +9,8 @@ from gen.diagnostics.rules import error
 
 MISSPELT_ADDON = error(
     "misspelt-addon",
-    "An addon has only objects, and nearly the name of an addon that is off. That one is not rendered.",
+    "An addon's name looks like a misspelling of an addon that is off, and it sets only `objects`. The "
+    "addon that you probably meant is not rendered.",
 )
 
 

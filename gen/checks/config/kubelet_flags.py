@@ -26,11 +26,12 @@ UNKNOWN_FLAG = error(
 )
 UNCONFIRMED_FLAG = warning(
     "unconfirmed-kubelet-flag",
-    "No kubelet that we know has this flag, but yours is older or newer than those, and may.",
+    "No kubelet release that genmanifests knows has this flag. Yours is older or newer than those "
+    "releases, so it may have it.",
 )
 OVERRIDING_FLAG = error(
     "overriding-kubelet-flag",
-    "A flag in extraArgs undoes, or goes round, what the pool or the cluster states in a setting of its own.",
+    "A flag in extraArgs overrides or bypasses a setting that the pool or the cluster has a field for.",
 )
 
 _OLDEST_READ = "1.17"

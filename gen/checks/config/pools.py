@@ -20,8 +20,8 @@ from gen.kube.quantities import parse_quantity
 
 RESTRICTED_LABEL = fatal(
     "restricted-label",
-    "A kubelet exits when --node-labels holds a label under kubernetes.io or k8s.io, but for those under "
-    "node.kubernetes.io and kubelet.kubernetes.io and a few well-known ones.",
+    "A kubelet exits when --node-labels holds a label under kubernetes.io or k8s.io. Labels under "
+    "node.kubernetes.io and kubelet.kubernetes.io are allowed, and so are a few well-known ones.",
 )
 
 FAKE_NODES_IN_CLOUD = warning(

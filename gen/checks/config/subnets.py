@@ -15,8 +15,8 @@ HOST_BITS = warning(
 )
 SUBNET_OVERLAP = error(
     "subnet-overlap",
-    "Two ranges that must be apart share addresses. Some clusters live with it until an address is given "
-    "out twice.",
+    "Two address ranges overlap that must not. A cluster may work with this until an address is given out "
+    "twice.",
 )
 IP_FAMILIES = error(
     "ip-families", "Pods and Services differ in their primary IP family, so they could not reach each other."
@@ -29,7 +29,8 @@ SUBNET_SIZE = error(
 )
 FAKE_NODES_TAKE_BLOCKS = warning(
     "fake-nodes-take-blocks",
-    "The pod subnet has a block for each real node, but not for the fake ones too, which take blocks alike.",
+    "The pod subnet has a block for each real node, but not enough for the fake nodes, which take one each "
+    "too.",
 )
 
 Ranges = list[tuple[Network, Field]]

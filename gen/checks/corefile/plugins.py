@@ -18,7 +18,9 @@ DNS_UNKNOWN_PLUGIN = error(
     "This release of CoreDNS has no such plugin, and exits. A build of your own may have it.",
 )
 DNS_INVALID_SETTING = error(
-    "dns-invalid-setting", "CoreDNS refuses a zone, or a plugin's argument, option or second use, and exits."
+    "dns-invalid-setting",
+    "CoreDNS would exit because of an invalid zone, an invalid argument or option of a plugin, or a plugin "
+    "that may be used only once.",
 )
 DNS_MISSING_FILE = error("dns-missing-file", "The Corefile names a file that no volume of the pod holds.")
 DNS_NO_FALLTHROUGH = warning(

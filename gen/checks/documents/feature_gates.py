@@ -10,8 +10,9 @@ from gen.values.field import Field
 
 UNKNOWN_GATE = warning(
     "unknown-feature-gate",
-    "A component exits on a feature gate that it does not know. A patch release may know more than we do, so "
-    "this is an error only for a misspelt gate, or for one that began as alpha in a later release.",
+    "A component exits on a feature gate that it does not know. A patch release may have gates that "
+    "genmanifests does not know, so this is an error only for a misspelt gate, or for one that began as "
+    "alpha in a later release.",
 )
 REMOVED_GATE = error("removed-feature-gate", "A component exits on a feature gate that has been removed.")
 LOCKED_GATE = error(

@@ -19,12 +19,13 @@ from gen.values.field import Field
 
 MISSING_SETTING = error(
     "missing-kubelet-setting",
-    "A kubelet setting needs another that nothing gives. The kubelet exits, unless a flag on the node does.",
+    "A kubelet setting depends on another one that is not set. The kubelet exits, unless a flag on the "
+    "node sets it.",
 )
 RELIES_ON_OTHER_FILE = warning(
     "partial-kubelet-config",
-    "A kubelet setting needs another that this file lacks. The kubelet exits, unless another file or a flag "
-    "gives it.",
+    "A kubelet setting depends on another one that this file lacks. The kubelet exits, unless another file "
+    "or a flag sets it.",
 )
 
 _GATES = {

@@ -8,8 +8,8 @@ from gen.diagnostics.rules import warning
 
 SHARED_PORT = warning(
     "shared-kubelet-port",
-    "A kubelet's health check has the port of another of its servers. If the health check gets it first, as "
-    "it mostly does, the kubelet exits.",
+    "A kubelet's health check has the same port as another of its servers. If the health check binds the "
+    "port first, as it usually does, the kubelet exits.",
 )
 
 _FOR_HTTP2 = ("TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256", "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256")

@@ -18,7 +18,8 @@ from gen.values.origins import Embedded
 
 LOST_DOCUMENT = error(
     "lost-document",
-    "A patch removes a ConfigMap's configuration document, or replaces it with something else.",
+    "A patch removes a program's configuration document from its ConfigMap, or replaces it with something "
+    "else.",
 )
 
 

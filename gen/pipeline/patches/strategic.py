@@ -19,7 +19,8 @@ IDLE_DIRECTIVE = warning(
 )
 SIMILAR_CONTAINER = warning(
     "similar-container",
-    "A patch adds a container whose name is nearly that of one which it may have meant to change.",
+    "A patch adds a container with nearly the same name as an existing one, which it may have been meant "
+    "to change.",
 )
 
 _DIRECTIVE = "$patch"

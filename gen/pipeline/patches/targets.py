@@ -16,7 +16,7 @@ from gen.values.field import Field
 
 UNMATCHED_PATCH = error(
     "unmatched-patch",
-    "A patch's target matches no rendered object. Mark the patch optional if that is meant.",
+    "A patch's target matches no rendered object. Set `optional: true` on the patch if that is intended.",
 )
 
 _MOST_CANDIDATES = 1000  # for a suggestion, which is a search

@@ -20,8 +20,9 @@ TWO_SERVICE_PROXIES = warning(
 )
 API_SERVER_UNREACHABLE = error(
     "api-server-unreachable",
-    "Cilium replaces kube-proxy, and would look for the API server at a Service that it has yet to "
-    "implement. Waive this if a kube-proxy from elsewhere runs. Among manifests it is a warning.",
+    "Cilium replaces kube-proxy, but would look for the API server at a Service address that works only "
+    "once Cilium runs. Waive this if kube-proxy is installed some other way. For manifests without a "
+    "config, it is a warning.",
 )
 
 _OTHER_WAYS = ("k8s-api-server", "k8s-api-server-urls", "k8s-kubeconfig-path")

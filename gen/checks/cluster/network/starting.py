@@ -15,8 +15,9 @@ from gen.values.field import Field
 
 TWO_POD_NETWORKS = error(
     "two-pod-networks",
-    "Two pod networks would run on the same nodes, and the name of a file there decides which one pods get. "
-    "Waive this during a migration, or with Multus. Among manifests it is a warning.",
+    "Two pod networks would run on the same nodes, and the names of their CNI config files would decide "
+    "which one pods get. Waive this during a migration, or with Multus. For manifests without a config, it "
+    "is a warning.",
 )
 POD_NETWORK_CANNOT_START = error(
     "pod-network-cannot-start",

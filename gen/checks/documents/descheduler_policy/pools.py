@@ -11,8 +11,8 @@ from gen.values.field import Field
 
 FAKE_NODES = warning(
     "descheduler-fake-nodes",
-    "The descheduler's policy takes in fake nodes, which look underused "
-    "and so cause evictions from real ones.",
+    "The descheduler's policy includes fake nodes, which look underused and so cause evictions from real "
+    "ones.",
 )
 IDLE = warning(
     "descheduler-idle", "The descheduler has too few nodes or too few cycles to show any eviction."

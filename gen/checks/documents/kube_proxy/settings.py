@@ -42,7 +42,7 @@ UNKNOWN_SCHEDULER = warning(
 )
 SHARED_PORT = warning(
     "shared-proxy-port",
-    "kube-proxy's health checks and metrics have one port, so only one of them is served.",
+    "kube-proxy's health checks and metrics have the same port, so only one of them is served.",
 )
 
 _MODES: dict[str, dict[str, str]] = {

@@ -12,8 +12,8 @@ from gen.values.field import Field
 
 FAILS_LATER = warning(
     "kubeadm-fails-later",
-    "`kubeadm config validate` takes this value, but the command that uses it, or a program that it starts, "
-    "will not.",
+    "`kubeadm config validate` accepts this value, but the kubeadm command that uses it, or a program that "
+    "it starts, will fail.",
 )
 
 _NUMBER = "(?:0|[1-9][0-9]*)"

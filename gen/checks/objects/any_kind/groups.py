@@ -9,8 +9,8 @@ from gen.values.field import Field
 
 MISSPELT_GROUP = error(
     "misspelt-group",
-    "A built-in kind stands in an API group that is nearly its own, such as networking.k8.io. "
-    "Waive this, or give the CRD, if the group is real.",
+    "A built-in kind has an API group that looks misspelt, such as networking.k8.io. If the group is real, "
+    "waive this or supply the CRD.",
 )
 
 _MOST_SLIPS = 2

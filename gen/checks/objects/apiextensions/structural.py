@@ -16,7 +16,8 @@ from gen.values.origins import derived
 
 NOT_CHECKED = warning(
     "not-checked",
-    "A CEL rule, a pattern or a CRD could not be used here, so a server may still refuse the resource.",
+    "genmanifests could not evaluate a CEL rule, a pattern or a CRD, so an API server may still refuse the "
+    "resource.",
 )
 
 _JUNCTORS = ("allOf", "anyOf", "oneOf")

@@ -23,7 +23,8 @@ from gen.values.field import Field
 
 NODE_PORT_RANGE = warning(
     "node-port-range",
-    "A node port is outside 30000-32767, and is refused unless --service-node-port-range takes it in.",
+    "A node port is outside 30000-32767, so the API server refuses it unless --service-node-port-range "
+    "includes it.",
 )
 
 _NOT_BALANCED = "unless the type is LoadBalancer"

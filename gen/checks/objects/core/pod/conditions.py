@@ -8,7 +8,7 @@ from gen.diagnostics.rules import warning
 from gen.values.field import Field
 
 REFUSED_PODS = warning(
-    "refused-pods", "The API server takes the workload, but refuses the pods made from it."
+    "refused-pods", "The API server accepts the workload, but refuses the pods made from it."
 )
 NEEDS_GATE = warning(
     "needs-gate", "The API server refuses or drops this unless an alpha feature gate is turned on."

@@ -32,7 +32,7 @@ from gen.kube.names import dns_label_problem
 from gen.values.field import Field
 
 INVALID_IMAGE = warning(
-    "invalid-image", "The API server takes this image reference, but no kubelet can pull it as it stands."
+    "invalid-image", "The API server accepts this image reference, but no kubelet can pull it."
 )
 
 _WHILE_RUNNING: dict[str, Check] = {

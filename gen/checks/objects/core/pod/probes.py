@@ -22,7 +22,7 @@ from gen.diagnostics.rules import OUT_OF_RANGE, warning
 from gen.kube.names import port_name_problem
 from gen.values.field import Field
 
-UNDEFINED_PORT = warning("undefined-port", "A port is named that no container declares.")
+UNDEFINED_PORT = warning("undefined-port", "Something refers to a port by a name that no container declares.")
 
 _DEFAULT_GRACE_SECONDS = 30
 

@@ -29,8 +29,8 @@ from gen.values.field import Field
 
 PRIORITY_WITHOUT_CLASS = error(
     "priority-without-class",
-    "A Pod sets priority and no priorityClassName. The API server refuses a number that it did not compute. "
-    "Waive this if your cluster's default PriorityClass has that very value.",
+    "A Pod sets priority and no priorityClassName. The API server refuses a number that it did not "
+    "compute. Waive this if your cluster's default PriorityClass has the same value.",
 )
 
 
