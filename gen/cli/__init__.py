@@ -26,7 +26,7 @@ Examples:
   genmanifests render config.yaml --out rendered
   genmanifests explain addons.kube-proxy.mode
 
-Exit codes: 0 fine; 1 differences found; 2 an error in the input or the call.
+Exit codes: 0 success; 1 differences found; 2 an error in the input or the command line.
 """
 
 

@@ -33,12 +33,22 @@ Exit codes: 0 the cluster matches; 1 --dry-run found differences; 2 an error, or
 @click.argument("config", type=options.FILE)
 @click.option("--kubeconfig", type=click.Path(readable=False), metavar="FILE", help="Passed on to kubectl.")
 @click.option("--context", metavar="NAME", help="Passed on to kubectl.")
-@click.option("--dry-run", is_flag=True, help="Print the plan, and change nothing.")
-@click.option("-y", "--yes", is_flag=True, help="Do not ask. Needed without a terminal.")
-@click.option("--prune", is_flag=True, help="Delete what has our owner and is no longer rendered.")
-@click.option("--force-conflicts", is_flag=True, help="Take fields and objects that others manage.")
+@click.option("--dry-run", is_flag=True, help="Print what would change, and change nothing.")
+@click.option(
+    "-y", "--yes", is_flag=True, help="Do not ask for confirmation. This is required without a terminal."
+)
+@click.option(
+    "--prune",
+    is_flag=True,
+    help="Delete objects that carry the config's owner label and are no longer rendered.",
+)
+@click.option(
+    "--force-conflicts", is_flag=True, help="Take over fields and objects that another manager or owner has."
+)
 @click.option("--wait", is_flag=True, help="Wait until the rollouts have finished.")
-@click.option("--timeout", metavar="DURATION", callback=_seconds, help="How long to wait.  [default: 5m]")
+@click.option(
+    "--timeout", metavar="DURATION", callback=_seconds, help="How long --wait waits.  [default: 5m]"
+)
 @options.only
 @options.text_format
 @options.config_options

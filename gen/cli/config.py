@@ -15,9 +15,9 @@ from gen.cli.shared import options
 )
 @options.config_options
 def config(file: str, origins: bool, output_format: str, **shared: Any) -> None:
-    """Print a config, merged and with its defaults.
+    """Print a config with its layers merged and defaults filled in.
 
-    It is checked against the schema, but not rendered.
+    The config is checked against the schema, but not rendered.
     """
     from gen.cli.shared.run import Run
     from gen.output.settings import settings_as

@@ -17,7 +17,7 @@ Examples:
   genmanifests render config.yaml | kubectl get -f - --ignore-not-found -o yaml |
     genmanifests diff - config.yaml
 
-Exit codes: 0 no differences; 1 differences; 2 an error in the input or the call.
+Exit codes: 0 no differences; 1 differences; 2 an error in the input or the command line.
 """
 )
 @click.argument("old", type=options.FILE)
@@ -36,8 +36,9 @@ def diff(
 ) -> None:
     """Show what going from OLD to NEW does to a cluster.
 
-    Each side is a config, a rendered tree, or manifests such as kubectl get -o yaml prints: a file, a
-    folder, or - for standard input. --set and --kubernetes-version apply to NEW only.
+    OLD and NEW can each be a config, a folder that render --out wrote, or manifests such as those from
+    kubectl get -o yaml. Give a file, a folder, or - for standard input. --set and --kubernetes-version
+    apply only to NEW.
     """
     from gen.cli.shared.console import DIFFERENCES, Console
     from gen.commands.diff import compare

@@ -15,11 +15,15 @@ Examples:
 """
 )
 @click.argument("configs", metavar="CONFIG...", nargs=-1, required=True, type=options.FILE)
-@click.option("--sources", is_flag=True, help="Print only the mirrored images, each after its original.")
+@click.option(
+    "--sources",
+    is_flag=True,
+    help="For each mirrored image, print its original name and then its mirror. Omit other images.",
+)
 @options.only
 @options.config_options
 def images(configs: tuple[str, ...], sources: bool, only: tuple[str, ...], **shared: Any) -> None:
-    """Print the images that the clusters pull, one a line."""
+    """Print the images that the clusters pull, one per line."""
     from gen.cli.shared.run import Run, only_addons
     from gen.diagnostics import counted
     from gen.pipeline.finish import image_sources

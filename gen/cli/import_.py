@@ -32,24 +32,26 @@ Examples:
     "--kubernetes-version",
     metavar="VERSION",
     callback=_version,
-    help="The cluster's release. It wins over the files'.",
+    help="The cluster's release. It overrides any version in the files.",
 )
 @click.option(
     "--kubeadm",
     is_flag=True,
-    help="Carry the rest of kubeadm's config too, so that the config renders kubeadm's files.",
+    help="Import the rest of kubeadm's settings too, so that the config renders kubeadm's files.",
 )
 @options.strict
 @options.diagnostics
 def import_(
     files: tuple[str, ...], kubernetes_version: str | None, kubeadm: bool, strict: bool, diagnostics: str
 ) -> None:
-    """Make a config from kubeadm's or a descheduler's files, or Nodes.
+    """Make a config from an existing cluster's files or objects.
 
-    A FILE holds kubeadm configs, their ConfigMaps, the live CoreDNS and kube-proxy, or a descheduler policy;
-    - is standard input. A list of Nodes gives fake pools that stand for them.
-    Defaults and secrets are left out. Standard error lists what was not carried over,
-    and what you have to fill in.
+    A FILE can hold kubeadm configs or their ConfigMaps, the running CoreDNS and kube-proxy objects, a
+    descheduler policy, or a list of Nodes. Give - for standard input. Nodes become fake pools that simulate
+    them.
+
+    The config leaves out defaults and secrets. Standard error lists what was not imported, and what you
+    have to fill in.
     """
     from gen.cli.shared.console import Console
     from gen.diagnostics import InputError, Source

@@ -26,11 +26,12 @@ Examples:
     "output_format",
     type=click.Choice(["cloud-init", "ignition", "tar"]),
     default="cloud-init",
-    help="cloud-init's write_files, an Ignition config, or an archive to unpack at /.  [default: cloud-init]",
+    help="Print cloud-init's write_files, an Ignition config, or an archive to unpack at /.  [default: "
+    "cloud-init]",
 )
 @options.config_options
 def node_files(config: str, pool: str, output_format: str, **shared: Any) -> None:
-    """Print the files for the nodes of a real pool."""
+    """Print the files that belong on the machines of a pool."""
     from gen.cli.shared.run import Run, choose
     from gen.output.node_files import cloud_config, ignition, tar_archive
 

@@ -21,9 +21,10 @@ Example:
 @options.output_format
 @options.config_options
 def node_status(config: str, output_format: str, **shared: Any) -> None:
-    """Print the capacity of fake nodes.
+    """Print the capacity of fake nodes, to apply to their status.
 
-    kubectl apply stores a Node's status only when it creates the Node. This sets it without the controller.
+    kubectl apply stores a Node's status only when it creates the Node. Apply this output to change the
+    capacity of existing fake nodes without their controller.
     """
     from gen.cli.shared.run import Run
     from gen.diagnostics import refusal, rules

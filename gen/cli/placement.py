@@ -18,12 +18,14 @@ Examples:
 @click.argument("config", type=options.FILE)
 @click.argument("files", metavar="[FILE...]", nargs=-1, type=options.FILE)
 @options.only
-@click.option("--ignore", multiple=True, metavar="RULE", help="Waive this rule for the files. Repeats.")
+@click.option(
+    "--ignore", multiple=True, metavar="RULE", help="Waive this rule for each FILE. Can be repeated."
+)
 @click.option(
     "--exclude",
     multiple=True,
     metavar="PATTERN",
-    help="Skip what matches in a folder, as in .gitignore. Repeats.",
+    help="In a folder, skip the paths that match this .gitignore pattern. Can be repeated.",
 )
 @options.text_format
 @options.config_options
@@ -38,8 +40,9 @@ def placement(
 ) -> None:
     """Show which workload runs on which pool, and how many pods fit.
 
-    Each FILE adds its workloads, and is read as by validate. "maybe" depends on a label that the config does
-    not know. The table is printed also when it shows a mistake, which is then a warning.
+    The table lists the config's workloads and those in each FILE. Files and folders are read as validate
+    reads them. "maybe" means that the answer depends on a node label that the config does not state. A
+    mistake in placement is only a warning here, so that the table is still printed.
     """
     import shutil
 

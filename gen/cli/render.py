@@ -31,11 +31,22 @@ Examples:
     "--out",
     type=click.Path(readable=False),
     metavar="DIR",
-    help="Write a tree; one folder a cluster for several configs.",
+    help="Write the manifests and node files to this folder. With several configs, each cluster gets a "
+    "subfolder.",
 )
-@click.option("--check", is_flag=True, help="Write nothing, and print how the tree at --out differs.")
-@click.option("--fleet", is_flag=True, help="Give even a single cluster a folder of its own below --out.")
-@click.option("--secrets", is_flag=True, help="Print only the objects that a tree leaves out for a secret.")
+@click.option(
+    "--check",
+    is_flag=True,
+    help="Write nothing. If the folder at --out is out of date, print a diff and exit with 1.",
+)
+@click.option(
+    "--fleet", is_flag=True, help="Give the cluster a subfolder of --out, even if there is only one config."
+)
+@click.option(
+    "--secrets",
+    is_flag=True,
+    help="Print only the objects that hold a secret from $env or $file, which --out leaves out.",
+)
 @options.only
 @options.output_format
 @options.config_options
@@ -49,9 +60,9 @@ def render(
     output_format: str,
     **shared: Any,
 ) -> None:
-    """Print a cluster's objects, or write them as a tree.
+    """Print a cluster's objects, or write them to a folder.
 
-    Nothing is printed or written unless every check passes. A CONFIG of - is standard input.
+    Nothing is printed or written unless every check passes. Give - as CONFIG to read standard input.
     """
     from gen.cli.shared.run import Run
 

@@ -16,19 +16,19 @@ Examples:
 """
 )
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=options.FILE)
-@click.option("--ignore", multiple=True, metavar="RULE", help="Waive this rule. Repeats.")
+@click.option("--ignore", multiple=True, metavar="RULE", help="Waive this rule. Can be repeated.")
 @click.option(
     "--exclude",
     multiple=True,
     metavar="PATTERN",
-    help="Skip what matches in a folder, as in .gitignore. Repeats.",
+    help="In a folder, skip the paths that match this .gitignore pattern. Can be repeated.",
 )
 @click.option(
     "--crds",
     multiple=True,
     metavar="PATH",
     type=options.FILE,
-    help="Take CRDs from this file or folder. Repeats.",
+    help="Check custom resources against the CRDs in this file or folder. Can be repeated.",
 )
 @click.option("--list-skipped", is_flag=True, help="Print each file and folder that is not checked, and why.")
 @options.config_options
@@ -44,10 +44,12 @@ def validate(
 ) -> None:
     """Check configs, or any Kubernetes manifests.
 
-    A FILE may be a folder, or - for standard input. An empty one is an error, unless you add
-    --ignore empty-input. In a folder, kustomizations and charts are built, and files that are no manifests
-    are skipped. Without --kubernetes-version, manifests are checked for the version of a config beside them,
-    or else for the newest minor that this release knows.
+    A FILE can also be a folder, or - for standard input. An empty input is an error, unless you add
+    --ignore empty-input. In a folder, kustomizations and charts are built, and files that are not manifests
+    are skipped.
+
+    Without --kubernetes-version, manifests are checked for the version of a config beside them, or else for
+    the newest minor that genmanifests knows.
     """
     from gen.cli.shared.console import Console
     from gen.commands.validate import validate

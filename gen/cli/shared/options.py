@@ -15,17 +15,22 @@ output_format = click.option(
     "output_format",
     type=click.Choice(["yaml", "json"]),
     default="yaml",
-    help="JSON is one List.  [default: yaml]",
+    help="With json, the objects are printed as one List.  [default: yaml]",
 )
 text_format = click.option(
     "--format", "output_format", type=click.Choice(["text", "json"]), default="text", show_default=True
 )
-only = click.option("--only", multiple=True, metavar="ADDON", help="Only this addon's objects. Repeats.")
+only = click.option(
+    "--only",
+    multiple=True,
+    metavar="ADDON",
+    help="Limit the command to this addon's objects. Can be repeated.",
+)
 diagnostics = click.option(
     "--diagnostics",
     type=click.Choice(["text", "json", "github", "sarif"]),
     default="text",
-    help="The form of errors and warnings on standard error.  [default: text]",
+    help="The format of errors and warnings on standard error.  [default: text]",
 )
 strict = click.option("--strict", is_flag=True, help="Fail on warnings too.")
 
@@ -37,7 +42,7 @@ def config_options(command: _Command) -> _Command:
         "overrides",
         multiple=True,
         metavar="PATH=VALUE",
-        help="Set a value above all layers. Repeats.",
+        help="Set a value in the config, overriding its files. Can be repeated.",
     )
     version = click.option(
         "--kubernetes-version", metavar="VERSION", help="Target this release, such as v1.34.3."

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 with_addons_of = click.option(
-    "--config", type=options.FILE, metavar="CONFIG", help="Include this config's own addons."
+    "--config", type=options.FILE, metavar="CONFIG", help="Include the addons that you wrote for this config."
 )
 
 
