@@ -139,3 +139,14 @@ def test_the_benchmark_counts_the_workers_cpu():
         list(in_order(work, range(2), 10))
     """
     assert cost(command(program)).seconds >= 0.6
+
+
+def test_the_benchmark_adds_up_the_workers_memory():
+    program = """
+        def work(_):
+            held = b"x" * 50 * 1024 * 1024
+            time.sleep(2)
+            return len(held)
+        list(in_order(work, range(3), 10))
+    """
+    assert cost(command(program)).mebibytes >= 150

@@ -6,15 +6,34 @@ import subprocess
 import time
 from pathlib import Path
 
+from tools.bench import inputs
+from tools.bench.table import Table
 from tools.testbed.control_plane import ControlPlane
 from tools.testbed.programs import KUBERNETES_RELEASES
 
 
-def seconds_to_apply(config: Path, genmanifests: Path, *, piped: bool) -> list[float]:
+def rows(table: Table, folder: Path) -> None:
+    """By the clock, since most of the work is the server's. Each way gets an empty server of its own."""
+    config = inputs.config(folder / "owned.json", extends=str(inputs.nodes(folder, 5_000)), owner="bench")
+    ours, pipe = (_seconds_to_apply(config, piped=piped) for piped in (False, True))
+    for name, own, theirs in zip(("Into an empty cluster", "Again, unchanged"), ours, pipe, strict=True):
+        table.add(
+            {
+                "5,000 fake nodes": name,
+                "`apply`": f"{own:.1f} s",
+                "The pipe": f"{theirs:.1f} s",
+                "Ratio": f"{own / theirs:.2f}",
+                "Target": 1.5,
+            },
+            met=own <= 1.5 * theirs,
+        )
+
+
+def _seconds_to_apply(config: Path, *, piped: bool) -> list[float]:
     """Of a first run and of a second."""
     with ControlPlane(max(KUBERNETES_RELEASES)) as plane:
         program, path, kubeconfig = (
-            shlex.quote(str(each)) for each in (genmanifests, config, plane.kubeconfig)
+            shlex.quote(str(each)) for each in (inputs.GENMANIFESTS, config, plane.kubeconfig)
         )
         line = (
             f"{program} render {path} | kubectl apply -f -"
