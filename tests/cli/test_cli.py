@@ -143,4 +143,5 @@ def test_a_render_imports_no_rule_source_or_library_that_it_does_not_need(projec
         *("jsonschema", "pathspec", "subprocess", "tempfile", "pickle", "dataclasses"),
         *("gen.diff", "gen.importing", "gen.kubectl", "gen.kube.cel", "gen.pipeline.patches"),
         *("gen.sources.helm", "gen.checks.objects.apiextensions", "gen.checks.documents.kubeadm"),
+        *("gen.checks.config.kubelet_flags", "gen.checks.objects.any_kind.groups"),
     }

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from gen.checks.config.kubelet_flags import check_flag, flag_setting, pool_flags
 from gen.checks.config.subnets import node_mask, subnet_ranges
 from gen.checks.documents.discovery import Found
 from gen.checks.documents.kubelet import MISSING_SETTING, RELIES_ON_OTHER_FILE, as_drop_in, check_settings
@@ -60,12 +59,17 @@ def _check_pool(
         for flag in flags(node["kubeletExtraArgs"].value)
         if flag_name(flag) not in _OURS_IN_KUBEADM
     ]
-    yield from (problems := [each for flag in earlier for each in check_flag(flag, pool, config)])
     given: dict[str, list[Field]] = {}
-    for flag in (*earlier, *pool_flags(pool, config)):
-        if setting := flag_setting(flag, config.version):
-            given.setdefault(setting[0], []).append(setting[1])
-    if any(each.is_error for each in problems) or not (given or drop_ins):
+    if earlier or pool.kubelet_flags:
+        from gen.checks.config.kubelet_flags import check_flag, flag_setting, pool_flags
+
+        yield from (problems := [each for flag in earlier for each in check_flag(flag, pool, config)])
+        if any(each.is_error for each in problems):
+            return
+        for flag in (*earlier, *pool_flags(pool, config)):
+            if setting := flag_setting(flag, config.version):
+                given.setdefault(setting[0], []).append(setting[1])
+    if not (given or drop_ins):
         return
     is_known = config.describes_whole_cluster and "--config" not in given and not join["patches"]["directory"]
     settings = Settings(config.version, base, drop_ins, given)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from gen.checks.config.addon_names import check_addon_names
-from gen.checks.config.kubelet_flags import check_kubelet_flags
 from gen.checks.config.pools import check_pools
 from gen.checks.config.subnets import check_subnets
 from gen.checks.config.versions import check_version
@@ -16,7 +15,10 @@ def check_config(config: Config) -> Iterator[Diagnostic]:
     yield from check_version(config.field["cluster"]["kubernetesVersion"], chooses_images=True)
     yield from check_addon_names(config)
     yield from check_pools(config)
-    yield from check_kubelet_flags(config)
+    if any(pool.kubelet_flags for pool in config.pools):
+        from gen.checks.config.kubelet_flags import check_kubelet_flags
+
+        yield from check_kubelet_flags(config)
     yield from check_subnets(config)
     if config.describes_whole_cluster:
         from gen.checks.config.bootstrap import check_bootstrap

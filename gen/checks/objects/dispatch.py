@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from gen.checks.documents import DOCUMENT_KINDS
 from gen.checks.objects import kind_check
 from gen.checks.objects.any_kind.built_in_metadata import check_built_in_metadata
-from gen.checks.objects.any_kind.groups import misspelt_group
 from gen.checks.objects.any_kind.metadata import MOST_ANNOTATION_BYTES, byte_length, check_metadata
 from gen.checks.objects.any_kind.unvalidated_parts import as_warning_if_unchecked
 from gen.checks.objects.core.node_copies import MOST_MODEL_BYTES, is_valid_copy
@@ -195,6 +194,8 @@ def _unknown_kind(manifest: Manifest, kind: Kind | None, catalog: Catalog) -> It
     served = [each for each in kinds if each.exists and each.name == manifest.kind]
     served = [each for each in served if not each.opt_in] or served
     if kind is None and "." in group and all(each.api_version.rpartition("/")[0] != group for each in kinds):
+        from gen.checks.objects.any_kind.groups import misspelt_group
+
         yield misspelt_group(field["apiVersion"], served) or field["kind"].report(
             NO_SCHEMA, f"there is no schema for {manifest.kind} in {manifest.api_version}"
         )
