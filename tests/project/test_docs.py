@@ -2,6 +2,7 @@
 
 import ast
 import importlib
+import json
 import re
 import shlex
 import shutil
@@ -24,6 +25,7 @@ from tools.docs import pages
 
 ROOT = Path(__file__).parents[2]
 PAGES = ["README.md", *sorted(path.relative_to(ROOT).as_posix() for path in ROOT.glob("docs/**/*.md"))]
+ADDON_GUIDE = "docs/writing-an-addon.md"
 FENCED = re.compile(r"^( *)```(\w*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
 
 
@@ -34,6 +36,12 @@ def text_of(page):
 def blocks(page):
     """Each fenced block's language and text."""
     return [(found[2], textwrap.dedent(found[3])) for found in FENCED.finditer(text_of(page))]
+
+
+def addon_files():
+    """The files of the guide's addon. Each is the block below a paragraph that starts with its path."""
+    found = re.findall(r"^`(addons/\S+)` .*\n\n```\w+\n((?s:.*?))^```$", text_of(ADDON_GUIDE), re.MULTILINE)
+    return dict(found)
 
 
 def code_words(page):
@@ -61,6 +69,8 @@ def test_a_config_renders_without_a_warning(gm, monkeypatch, text):
         monkeypatch.setenv(name, "c2VjcmV0") if kind == "env" else gm.write(name, "c2VjcmV0")
     shutil.copytree(ROOT / "examples/addons", "addons")
     shutil.copytree(ROOT / "tests/project/vendor", "vendor")
+    for name, content in addon_files().items():
+        gm.write(name, content)
     for chart in re.findall(r"\bchart: ([\w./-]+)", text):  # tests/real has the real Helm
         gm.write(chart, "")
         gm.write("bin/helm", "#!/bin/sh\ncat >/dev/null").chmod(0o755)
@@ -139,7 +149,32 @@ def test_all_that_an_addon_can_use_is_named_in_the_guide():
         if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "functions"
     )
     names = {*functions, *FILTERS, *TESTS, *FORMATS, *own_schema("addon")["properties"]}
-    assert names - code_words("docs/writing-an-addon.md") - code_words("docs/addon-tables.md") == set()
+    assert names - code_words(ADDON_GUIDE) - code_words("docs/addon-tables.md") == set()
+
+
+def test_the_addon_of_the_guide_works_as_it_is_shown(gm):
+    for name, content in addon_files().items():
+        gm.write(name, content)
+    (config,) = (text for _, text in blocks(ADDON_GUIDE) if "addonPaths:" in text)
+    commands, script = (text for language, text in blocks(ADDON_GUIDE) if language == "sh")
+    gm.write("config.yaml", config)
+
+    for command in commands.splitlines():
+        code, _, err = gm(*shlex.split(command, comments=True)[1:])
+        assert code == 0, err
+    (daemon_set,) = json.loads(gm("render", "config.yaml", "--format", "json").out)["items"]
+    assert daemon_set["spec"]["template"]["spec"] == {
+        "containers": [
+            {
+                "name": "agent",
+                "image": "example.com/agent:1.0",
+                "args": ["--server=https://monitor.example.com/?site=a&rack=7", "--pool=workers"],
+                "env": [{"name": "INTERVAL", "value": "30"}],
+            }
+        ]
+    }
+    gm("render", "config.yaml", "--out", "tree")
+    assert Path("tree/nodes/workers/opt/bin/register-node").read_text() == script
 
 
 def test_the_python_api_is_named_on_its_page():
