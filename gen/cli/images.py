@@ -27,18 +27,24 @@ def images(configs: tuple[str, ...], sources: bool, only: tuple[str, ...], **sha
     from gen.cli.shared.run import Run, only_addons
     from gen.diagnostics import counted
     from gen.pipeline.finish import image_sources
+    from gen.pipeline.render import Cluster
+
+    def pulled(cluster: Cluster) -> tuple[set[tuple[str, str]], int]:
+        found = set(image_sources(only_addons(cluster, only)))
+        secret = found - set(image_sources(cluster.twins)) if cluster.twins else set()
+        found -= secret
+        if cluster.config.describes_whole_cluster and (not only or cluster.config.bootstrap.key in only):
+            from gen.commands.control_plane_images import control_plane_images
+
+            found.update(control_plane_images(cluster))
+        return {(str(source), str(image)) for source, image in found}, len(secret)
 
     with Run(**shared) as run:
         pairs: set[tuple[str, str]] = set()
-        for cluster in run.render_each(configs):
-            found = set(image_sources(only_addons(cluster, only)))
-            if secret := cluster.twins and found - set(image_sources(cluster.twins)):
-                run.remark(f"left out {counted(len(secret), 'image')} with a secret in the name")
-            pairs |= found.difference(secret)
-            if cluster.config.describes_whole_cluster and (not only or cluster.config.bootstrap.key in only):
-                from gen.commands.control_plane_images import control_plane_images
-
-                pairs.update(control_plane_images(cluster))
+        for found, secret in run.render_each(configs, pulled):
+            if secret:
+                run.remark(f"left out {counted(secret, 'image')} with a secret in the name")
+            pairs |= found
         lines = {
             f"{source} {image}" if sources else image
             for source, image in pairs

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shlex
 import sys
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,8 @@ import click
 from gen.cli.shared import options
 
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from gen.cli.shared.run import Run
     from gen.pipeline.render import Cluster
 
@@ -104,35 +107,35 @@ def _print_objects(run: Run, config: str, only: tuple[str, ...], output_format: 
         run.remark(f"the node files of {listed(pools)} are not printed: get them with `{command}`{other_way}")
 
 
-def _naming_left_out(run: Run, cluster: Cluster) -> Cluster:
+def _left_out(cluster: Cluster) -> Iterator[str]:
     config = shlex.quote(cluster.config.source.name)
     for each in (each for each in cluster.manifests if each.holds_secret):
         command = f"genmanifests render {config} --secrets"
-        run.remark(f"left out {each.identity}, which holds a secret: get it with `{command}`")
+        yield f"left out {each.identity}, which holds a secret: get it with `{command}`"
     for file in (file for file in cluster.node_files if file.holds_secret):
         command = f"genmanifests node-files {config} {file.pool}"
-        run.remark(f"left out nodes/{file.pool}{file.path}, which holds a secret: get it with `{command}`")
-    return cluster
+        yield f"left out nodes/{file.pool}{file.path}, which holds a secret: get it with `{command}`"
 
 
 def _render_tree(run: Run, configs: tuple[str, ...], folder: Path, check: bool, fleet: bool) -> None:
     from gen.cli.shared.console import DIFFERENCES
     from gen.output.disk import compare_tree, write_tree
-    from gen.output.fleet import fleet_tree
+    from gen.output.fleet import Entry, fleet_entry, fleet_tree
     from gen.output.tree import cluster_tree
     from gen.pipeline.applying import apply_advice, controller_advice
 
-    advice: dict[str, None] = {}  # a fleet's clusters mostly need the same
     path = shlex.quote(str(folder / ("CLUSTER" if fleet or len(configs) > 1 else "") / "manifests"))
 
-    def noted(cluster: Cluster) -> Cluster:
-        advice[apply_advice(cluster.manifests, path)] = None
-        advice[controller_advice(cluster.config, cluster.manifests)] = None
-        return _naming_left_out(run, cluster)
+    def written(cluster: Cluster) -> tuple[Entry, list[str], list[str]]:
+        config, manifests = cluster.config, cluster.manifests
+        entry = fleet_entry(config, cluster_tree(manifests, cluster.node_files, config.memo))
+        advice = [apply_advice(manifests, path, config.memo), controller_advice(config, manifests)]
+        return entry, list(_left_out(cluster)), advice
 
-    clusters = map(noted, run.render_each(configs))
-    trees = ((each.config, cluster_tree(each.manifests, each.node_files)) for each in clusters)
-    plan = (compare_tree if check else write_tree)(folder, fleet_tree(trees, fleet))
+    entries, remarks, advice = zip(*run.render_each(configs, written), strict=True)
+    for line in chain(*remarks):
+        run.remark(line)
+    plan = (compare_tree if check else write_tree)(folder, fleet_tree(entries, fleet))
     for name, reason in plan.dropped.items():
         run.remark(f"{'would remove' if check else 'removed'} the cluster {name}: {reason}")
     for name in plan.unaccounted:
@@ -155,5 +158,5 @@ def _render_tree(run: Run, configs: tuple[str, ...], folder: Path, check: bool, 
         if changes
         else f"{folder} is up to date"
     )
-    for line in filter(None, advice):
+    for line in filter(None, dict.fromkeys(chain(*advice))):  # a fleet's clusters mostly need the same
         run.remark(line)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gen.diagnostics import InputError, Source, quote, refusal
 from gen.diagnostics.rules import INVALID_VALUE, LIMIT_EXCEEDED, WRONG_TYPE, fatal
@@ -14,6 +14,9 @@ from gen.values.merge import merge, updated
 from gen.values.origins import Unquoted, derived, origin_of
 from gen.values.references import Spliced, is_reference
 
+if TYPE_CHECKING:
+    from gen.config.memo import Memo
+
 EXTENDS_CYCLE = fatal("extends-cycle", "A config extends itself, directly or through other layers.")
 API_VERSION = "genmanifests/v1"
 
@@ -22,12 +25,14 @@ Layer = dict[str, Any]
 _ADDING_UP = (("patches",), ("addonPaths",), ("checks", "ignore"))
 
 
-def read_layers(source: Source, budget: Budget) -> dict[str, Layer]:
+def read_layers(source: Source, budget: Budget, memo: "Memo | None" = None) -> dict[str, Layer]:
     """A config's layers by their real paths, the lowest first. One that is reached twice counts once."""
     layers: dict[str, Layer] = {}
 
     def visit(source: Source, chain: dict[str, str]) -> None:
-        layer, identity = _read_layer(source), os.path.realpath(source.name)
+        # A layer that is parsed once gives all clusters the same origins, and so the same keys.
+        layer = memo.recall(_read_text, source.name, source.text) if memo and chain else _read_layer(source)
+        identity = os.path.realpath(source.name)
         chain = {**chain, identity: source.name}
         for name in _extended(layer):
             path, named_at = locate_file(name, origin_of(name)), origin_of(name)
@@ -52,6 +57,10 @@ def layer_files(source: Source) -> list[str]:
         return list(read_layers(source, Budget.for_config()))[:-1]
     except InputError:
         return []
+
+
+def _read_text(name: str, text: str) -> Layer:
+    return _read_layer(Source(name, text))
 
 
 def _read_layer(source: Source) -> Layer:

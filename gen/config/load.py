@@ -14,7 +14,7 @@ from gen.addons.upstream import upstream_problems, with_upstream
 from gen.config.layers import merge_layers, read_layers
 from gen.config.made_texts import MadeFrom, share_secrecy
 from gen.config.misspelt_references import misspelt_references
-from gen.config.model import Config, EnabledAddon
+from gen.config.model import Config, EnabledAddon, recall
 from gen.config.secrecy import has_typed_secret, secret_fields, secrets_in_patches, takes_secrets
 from gen.config.settings import Settings, settings_schema
 from gen.diagnostics import Diagnostic, InputError, Origin, Secrets, Source, choices_hint, quote
@@ -22,6 +22,7 @@ from gen.diagnostics.rules import INVALID_VALUE, LIMIT_EXCEEDED, NEEDS_VERSION, 
 from gen.files import limits
 from gen.files.text import Budget, typed_text
 from gen.kube.versions import Version, parse_version
+from gen.schema import Schema
 from gen.schema.catalog import Catalog, catalog_for, oldest_version
 from gen.schema.formats import FORMATS
 from gen.values.field import Document, Field
@@ -29,6 +30,7 @@ from gen.values.origins import derived
 from gen.values.references import REFERENCE_KEYS, mentions_reference
 
 if TYPE_CHECKING:
+    from gen.config.memo import Memo
     from gen.config.resolver import Kind
 
 _MAY_HAVE_SECRETS = r"\b(?:addonPaths|extends|Secret|stringData|token|tlsBootstrapToken|certificateKey)\b"
@@ -43,13 +45,14 @@ def load_config(
     overrides: Sequence[str] = (),
     kubernetes_version: str | None = None,
     kinds: Mapping[str, Kind] | None = None,
+    memo: Memo | None = None,
 ) -> Config:
     """Adds the config's secrets to `secrets`, also if it fails. `kinds` are for the `Resolver`."""
     # Until the addons are known, any line may hold a secret if the config can have one at all.
     texts = "\n".join((source.text, *overrides))
     may_have_secrets = bool(re.search(_MAY_HAVE_SECRETS, texts))
     secrets.hides_lines = may_have_secrets or bool(re.search(_MAY_PATCH_ANY_KIND, texts))
-    layers = read_layers(source, budget).values()
+    layers = read_layers(source, budget, memo).values()
     tree = merge_layers(layers)
     if overrides or kubernetes_version is not None:
         from gen.config.overrides import apply_override
@@ -98,7 +101,7 @@ def load_config(
     share_secrecy(made_from, secrets)
     problems = [*schema.check(root), *misspelt_references(root)]
     in_options: list[Diagnostic] = []
-    addons = _enabled_addons(root, known, catalog, in_options)
+    addons = _enabled_addons(root, known, catalog, in_options, memo)
     problems += secrets.without_stand_ins(in_options)
     declarations = Declarations([*library.find().values(), *known.values()])
     problems += _rival_kubelet_addons(addons, declarations)
@@ -108,7 +111,7 @@ def load_config(
         raise InputError(with_places(problems, root, known, catalog))
 
     root.value["cluster"].setdefault("name", name)
-    return Config(source, cast(Settings, root.value), addons, known, declarations, made_from)
+    return Config(source, cast(Settings, root.value), addons, known, declarations, made_from, memo)
 
 
 def target_version(field: Field) -> Version:
@@ -125,7 +128,7 @@ def target_version(field: Field) -> Version:
 
 
 def _enabled_addons(
-    root: Field, known: dict[str, Addon], catalog: Catalog, problems: list[Diagnostic]
+    root: Field, known: dict[str, Addon], catalog: Catalog, problems: list[Diagnostic], memo: Memo | None
 ) -> list[EnabledAddon]:
     """Types each addon's options, in `root` too, and adds what is wrong with them to `problems`."""
     if not isinstance(root["addons"].value, dict):
@@ -141,9 +144,10 @@ def _enabled_addons(
         if cause is None:
             continue
         schema, typed = addon.schema(catalog), named.get(name)
-        named[name] = schema.typed(derived({}, cause.value) if typed in (None, "") else typed, defaults=True)
+        typed = derived({}, cause.value) if typed in (None, "") else typed
+        named[name], is_valid = recall(memo, _completed, schema, typed)
         options = root["addons"][name]
-        found = schema.check(options)
+        found = [] if is_valid else schema.check(options)
         if addon.upstream:
             found += upstream_problems(options)
         if options["enabled"].value is False:
@@ -153,6 +157,12 @@ def _enabled_addons(
         problems += found + _unsupported(addon, catalog.version, cause)
         enabled.append(EnabledAddon(addon, options.value, cause.origin))
     return enabled
+
+
+def _completed(schema: Schema, value: Any) -> tuple[Any, bool]:
+    """Typed, with its defaults, and whether that is valid."""
+    typed = schema.typed(value, defaults=True)
+    return typed, schema.accepts(typed)
 
 
 def _pool_that_needs(addon: Addon, pools: Field) -> Field | None:

@@ -1,7 +1,7 @@
 """A valid config, and what follows from it."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from gen.addons.addon import Addon
 from gen.addons.declarations import Declarations
@@ -15,6 +15,16 @@ from gen.kube.versions import Version, parse_version
 from gen.schema.catalog import Catalog, catalog_for
 from gen.values.field import Document, Field
 from gen.values.origins import derived, located, origin_of
+
+if TYPE_CHECKING:
+    from gen.config.memo import Memo
+
+_T = TypeVar("_T")
+
+
+def recall(memo: "Memo | None", work: Callable[..., _T], *inputs: Any) -> _T:
+    """`work(*inputs)`, which must read nothing else. A single render has no memo, and imports none."""
+    return memo.recall(work, *inputs) if memo else work(*inputs)
 
 
 class Pool:
@@ -94,7 +104,9 @@ class Config:
         known: dict[str, Addon],
         declarations: Declarations,
         made_from: MadeFrom,
+        memo: "Memo | None" = None,
     ) -> None:
+        self.memo = memo  # what it shares with the other clusters of the run
         self.source = source
         self.settings = settings
         self.addons = addons

@@ -4,7 +4,7 @@ import os
 import stat
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from gen.addons.declarations import built_in_declarations
 from gen.diagnostics import Diagnostic, InputError, quote, refusal
@@ -16,6 +16,9 @@ from gen.output import index
 from gen.output.index import Index, Member, parse_index
 from gen.output.membership import OTHER_TREE, Membership, member, same_file
 from gen.output.streams import HEADER, addon_streams
+
+if TYPE_CHECKING:
+    from gen.config.memo import Memo
 
 FOREIGN_FILE = fatal(
     "foreign-file",
@@ -35,13 +38,13 @@ class Tree(NamedTuple):
     modes: Mapping[str, int] = {}  # likewise
 
 
-def cluster_tree(manifests: list[Manifest], node_files: list[NodeFile]) -> Tree:
+def cluster_tree(manifests: list[Manifest], node_files: list[NodeFile], memo: "Memo | None" = None) -> Tree:
     """Without the objects and node files that hold a secret by reference."""
     left_out: set[tuple[str, ...]] = {(each.pool, each.path) for each in node_files if each.holds_secret}
     left_out |= {
         (each.addon, each.api_version, *each.identity[1:]) for each in manifests if each.holds_secret
     }
-    streams = addon_streams(each for each in manifests if not each.holds_secret)
+    streams = addon_streams((each for each in manifests if not each.holds_secret), memo)
     files = {f"manifests/{addon}.yaml": text for addon, text in streams.items()}
     kustomization = {
         "apiVersion": "kustomize.config.k8s.io/v1beta1",

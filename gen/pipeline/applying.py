@@ -1,18 +1,25 @@
 """What to do where one plain `kubectl apply` is not enough."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from gen.checks.objects.dispatch import is_too_large
 from gen.config import Config
+from gen.config.model import recall
 from gen.diagnostics import listed
 from gen.kube.crds import CRD
 from gen.kube.manifest import Manifest
 from gen.kube.sections import WEBHOOKS
 
+if TYPE_CHECKING:
+    from gen.config.memo import Memo
 
-def _too_large(manifests: Sequence[Manifest]) -> Manifest | None:
+
+def _too_large(manifests: Sequence[Manifest], memo: "Memo | None" = None) -> Manifest | None:
     # Nodes come in thousands, and are small.
-    return next((each for each in manifests if each.kind != "Node" and is_too_large(each)), None)
+    return next(
+        (each for each in manifests if each.kind != "Node" and recall(memo, is_too_large, each)), None
+    )
 
 
 def kubectl_apply(manifests: Sequence[Manifest]) -> str:
@@ -20,12 +27,12 @@ def kubectl_apply(manifests: Sequence[Manifest]) -> str:
     return "kubectl apply --server-side --force-conflicts" if _too_large(manifests) else "kubectl apply"
 
 
-def apply_advice(manifests: Sequence[Manifest], path: str = "-") -> str:
+def apply_advice(manifests: Sequence[Manifest], path: str = "-", memo: "Memo | None" = None) -> str:
     """One line, or nothing. kubectl looks up every kind before it sends the first object."""
     specs = (each.field["spec"] for each in manifests if each.group_kind == CRD)
     defined = {(spec["group"].text, spec["names"]["kind"].text) for spec in specs}
     kinds = {each.group_kind for each in manifests}
-    large, custom = _too_large(manifests), sorted({kind for _, kind in kinds & defined})
+    large, custom = _too_large(manifests, memo), sorted({kind for _, kind in kinds & defined})
     reasons = [f"{large.identity} is too large for client-side apply"] if large else []
     again = ""
     if custom:

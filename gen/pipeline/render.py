@@ -1,7 +1,10 @@
 """One render, stage by stage."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from copy import copy
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gen.addons.library import Library
 from gen.checks.cluster import check_cluster
@@ -10,7 +13,7 @@ from gen.checks.config.node_settings import check_node_settings
 from gen.checks.documents import check_documents
 from gen.checks.objects.dispatch import check_objects
 from gen.config import Config, load_config
-from gen.diagnostics import Secrets, Source
+from gen.diagnostics import Diagnostic, InputError, Secrets, Source
 from gen.diagnostics.referred import with_other_ends
 from gen.files.text import Budget, read_source
 from gen.kube.manifest import Manifest
@@ -24,11 +27,14 @@ from gen.pipeline.stages import Findings
 from gen.pipeline.waivers import check_config_waivers
 from gen.sources.render import Renderer
 
+if TYPE_CHECKING:
+    from gen.config.memo import Memo
+
 __all__ = ["Cluster", "Pipeline"]
 
 
 class Pipeline:
-    """Renders configs. Those of one pipeline share their addons and compiled templates."""
+    """Renders configs. Those of one pipeline share their addons, compiled templates and a memo."""
 
     def __init__(
         self,
@@ -44,6 +50,8 @@ class Pipeline:
         self._kubernetes_version = kubernetes_version
         self._library = Library()
         self._renderer = Renderer(for_tree)
+        self._memo: Memo | None = None
+        self._may_share = False  # a single render has nothing to gain
 
     def render(self, file: str | Path | Source, placement_may_fail: bool = False) -> Cluster:
         return self._render(file, Secrets(), placement_may_fail)
@@ -57,14 +65,14 @@ class Pipeline:
     ) -> Cluster:
         """With real secrets, `public` is the draft with stand-ins."""
         with concealing(secrets):
-            config = self._load(file, secrets)
+            config = self._load(file, secrets) if public else self._load_next(file, secrets)
             findings, real = Findings(self._ignore, config), secrets.without_stand_ins
             draft, twins = traced(self._draft(config, secrets, findings), secrets, self._redraft, public)
             manifests, node_files = finished(draft, public), draft.node_files
 
             findings.about(manifests, node_files)
             documents, problems = check_documents(manifests, node_files, config.version)
-            findings.stage(real([*check_objects(manifests, config.version, self._crds), *problems]))
+            findings.stage(real([*self._check_objects(manifests, config), *problems]))
             findings.stage(real(check_cluster(config, manifests, documents, placement_may_fail)))
         warnings = secrets.concealed(with_other_ends(findings.all()))
         return Cluster(config, ordered(manifests), node_files, warnings, secrets, twins, draft)
@@ -84,6 +92,13 @@ class Pipeline:
             # One may have moved an object, or removed a Namespace on purpose.
             manifests = with_namespaces(patched, removed_from=manifests)
         return Draft(config, with_carried_capacity(manifests), node_files)
+
+    def _check_objects(self, manifests: list[Manifest], config: Config) -> Iterable[Diagnostic]:
+        if not config.memo:
+            return check_objects(manifests, config.version, self._crds)
+        from gen.pipeline.objects import check_new_objects
+
+        return check_new_objects(manifests, config.version, self._crds, config.memo)
 
     def reveal(self, cluster: Cluster, part: Part) -> Cluster:
         """The cluster with the real secrets in `part`. The rest may still hold stand-ins."""
@@ -109,10 +124,41 @@ class Pipeline:
             config = self._load(source, secrets)
             return self._draft(config, secrets, Findings(self._ignore, config))
 
+    def _load_next(self, file: str | Path | Source, secrets: Secrets) -> Config:
+        """With the memo, unless the config is broken or has a secret.
+
+        Secrets are marked in their layer's source, so such a config ends the memo and reads its own layers.
+        """
+        source, budget = _read(file)
+        memo, may_share = self._memo, self._may_share
+        self._memo, self._may_share = None, False
+        if may_share:
+            from gen.config.memo import Memo
+
+            memo = memo if memo and not memo.is_full else Memo()
+            trial, marked = Secrets(), set(source.secret_places)
+            memo.charge(len(source.text))
+            with suppress(InputError):
+                config = self._typed(source, copy(budget), trial, memo)
+                if not (trial or trial.references):
+                    self._memo, self._may_share = memo, True
+                    return config
+            source.secret_places &= marked
+        config = self._typed(source, budget, secrets)
+        self._may_share = not (secrets or secrets.references)
+        return config
+
     def _load(self, file: str | Path | Source, secrets: Secrets) -> Config:
-        budget = Budget.for_config()
-        if isinstance(file, Source):
-            budget.spend(len(file.text), file.name)
-        source = file if isinstance(file, Source) else read_source(file, budget)
+        return self._typed(*_read(file), secrets)
+
+    def _typed(self, source: Source, budget: Budget, secrets: Secrets, memo: "Memo | None" = None) -> Config:
         version, kinds = self._kubernetes_version, reference_kinds(secrets)
-        return load_config(source, budget, self._library, secrets, self._overrides, version, kinds)
+        return load_config(source, budget, self._library, secrets, self._overrides, version, kinds, memo)
+
+
+def _read(file: str | Path | Source) -> tuple[Source, Budget]:
+    """A config, and what is left for its layers."""
+    budget = Budget.for_config()
+    if isinstance(file, Source):
+        budget.spend(len(file.text), file.name)
+    return file if isinstance(file, Source) else read_source(file, budget), budget

@@ -77,8 +77,11 @@ class Schema(SchemaGraph):
                 record[name] = self.typed(field["default"], field, defaults=True)
         return record
 
+    def accepts(self, value: Any) -> bool:
+        return accepts(value, self.root, self.definition)
+
     def check(self, field: Field) -> list[Diagnostic]:
-        if accepts(field.value, self.root, self.definition):
+        if self.accepts(field.value):
             return []
         from gen.schema.explain import explain  # slow to import
 

@@ -1,13 +1,20 @@
 """What the commands that read configs have in common."""
 
-from collections.abc import Callable, Iterator, Sequence
+import os
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+from typing import TypeVar
 
 import click
 
 from gen.cli.shared.console import Console
-from gen.diagnostics import InputError, choices_hint
+from gen.diagnostics import Diagnostic, InputError, choices_hint
+from gen.files.text import STDIN
 from gen.kube.manifest import NAMESPACES, Manifest, NodeFile
 from gen.pipeline.render import Cluster, Pipeline
+
+_T = TypeVar("_T")
+_LEAST_SECONDS = 0.005  # for one cluster
 
 
 class Run(Console):
@@ -34,14 +41,45 @@ class Run(Console):
         self.collect(revealed.warnings)
         return revealed
 
-    def render_each(self, configs: Sequence[str]) -> Iterator[Cluster]:
-        """Goes on past a broken config, to report on all, and then fails."""
-        for config in self.progress(configs):
+    def render_each(self, configs: Sequence[str], part: Callable[[Cluster], _T]) -> list[_T]:
+        """A part of each cluster. Goes on past a broken config, to report on all, and then fails.
+
+        `part` may run in another process, so only what it returns counts.
+        """
+        costs = [0.0]
+
+        def work(config: str) -> tuple[Sequence[Diagnostic], list[_T]]:
             try:
-                yield self.render(config)
+                cluster = self.pipeline.render(config)
             except InputError as error:
-                self.collect(error.diagnostics)
+                return error.diagnostics, []
+            costs.append(_seconds_for(cluster))
+            return cluster.warnings, [part(cluster)]
+
+        def results() -> Generator[tuple[Sequence[Diagnostic], list[_T]], None, None]:
+            yield work(configs[0])  # workers inherit what this imports, and it tells how long the rest takes
+            if rest := configs[1:]:
+                from gen.commands.workers import in_order
+
+                can_repeat = all(each != STDIN and os.path.isfile(each) for each in rest)  # noqa: PTH113
+                yield from in_order(work, rest, len(rest) * max(_LEAST_SECONDS, *costs) if can_repeat else 0)
+
+        parts = []
+        with closing(results()) as each:
+            for _, (diagnostics, found) in zip(self.progress(configs), each, strict=True):
+                self.collect(diagnostics)
+                parts += found
         self.gate()
+        return parts
+
+
+def _seconds_for(cluster: Cluster) -> float:
+    """Roughly what another cluster like it takes. Objects from upstream are large, and Helm is slow."""
+    upstream = {each.addon.name for each in cluster.config.addons if each.addon.upstream}
+    charts = sum("chart" in each.options for each in cluster.config.addons if each.addon.upstream)
+    return 0.1 * charts + sum(
+        0.00001 if each.model else 0.003 if each.addon in upstream else 0.0004 for each in cluster.manifests
+    )
 
 
 def choose(name: str, choices: Sequence[str], what: str, parameter: str) -> None:

@@ -39,9 +39,9 @@ def write_documents(documents: Iterable[Any]) -> Iterator[str]:
         yield writer.document(document)
 
 
-def write_filled(document: Any, texts: Iterable[str]) -> Iterator[str]:
-    """The document once for each text of one line, which takes the place of every value that is BLANK."""
-    parts = write_document(document).split(inline(BLANK))
+def fill_blanks(document: str, texts: Iterable[str]) -> Iterator[str]:
+    """A written document once for each text of one line, which takes the place of each BLANK value."""
+    parts = document.split(inline(BLANK))
     return (inline(text).join(parts) for text in texts)
 
 

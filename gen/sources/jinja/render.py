@@ -1,7 +1,7 @@
 """An addon's templates, run with its options."""
 
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from jinja2 import TemplateError, TemplateSyntaxError
 
@@ -34,6 +34,9 @@ from gen.sources.jinja.variables import addons_variable, cluster_variable, pool_
 from gen.values.field import Document
 from gen.values.origins import located, origin_of
 
+if TYPE_CHECKING:
+    from gen.sources.jinja.sharing import Reads
+
 _T = TypeVar("_T")
 
 
@@ -42,6 +45,7 @@ class Templates:
 
     def __init__(self) -> None:
         self._engines: dict[Addon, tuple[Sandbox, Skeletons, TableTemplate]] = {}
+        self._reads: dict[Addon, Reads] = {}
         self._shared: tuple[Config, dict[str, Any]] | None = None
 
     def render(self, enabled: EnabledAddon, config: Config, secrets: Secrets) -> Rendered:
@@ -64,11 +68,29 @@ class Templates:
             )
         sandbox, skeletons, tables = self._engines[enabled.addon]
         sandbox.secrets = secrets
-        result = Rendered([], [], [])
-        run = _Run(config, enabled, sandbox, skeletons, self._shared[1], result)
-        if not enabled.addon.tables or run.tables(tables, enabled):
-            run.outputs()
-        return result
+
+        def run_with(variables: dict[str, Any]) -> _Run:
+            run = _Run(config, enabled, sandbox, skeletons, variables, Rendered([], [], []))
+            if not enabled.addon.tables or run.tables(tables, enabled):
+                run.outputs()
+            return run
+
+        memo, variables = config.memo, self._shared[1]
+        if not (memo and enabled.addon.built_in):
+            return run_with(variables).result
+        from gen.sources.jinja.sharing import Reads, inputs
+
+        if enabled.addon not in self._reads:
+            self._reads[enabled.addon] = Reads(enabled.addon, tables.program)
+        named = self._reads[enabled.addon].of(variables)
+        key = memo.key(_Run, *enabled, config.version, inputs(named, config))
+        if (result := memo.get(key)) is None:
+            run = run_with(named)
+            # A finding may be placed by a variable that the addon does not name.
+            result = False if run.result.diagnostics else run.result
+            if not run.has_read_files:
+                memo.keep(key, result, sum(len(file.text) for file in run.result.node_files))
+        return result or run_with(variables).result
 
 
 class _Run:
@@ -88,6 +110,7 @@ class _Run:
         self.sandbox = sandbox
         self.skeletons = skeletons
         self.result = result
+        self.has_read_files = False
         functions = (self.file, self.load, self.read, self.read_yaml, self.report)
         self.variables = {**shared, "options": options, **{each.__name__: each for each in functions}}
 
@@ -236,6 +259,7 @@ class _Run:
         return content
 
     def _file(self, path: str) -> Any:
+        self.has_read_files = True
         if origin_of(path) is None:
             raise ValueError(f"{quote(path)} is not a path that the config gives")
         return locate_file(path, origin_of(path))

@@ -1,0 +1,36 @@
+"""The checks of single objects, less those objects that have passed them in another cluster of the run."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from gen.checks.objects.dispatch import check_objects
+from gen.config.memo import Memo
+from gen.diagnostics import Diagnostic
+from gen.kube.crds import CRD, defined_kind
+from gen.kube.manifest import Manifest
+from gen.kube.versions import Version
+
+
+def check_new_objects(
+    manifests: Sequence[Manifest], version: Version, crds: Sequence[Manifest], memo: Memo
+) -> list[Diagnostic]:
+    """Only a pass is remembered, so each finding is made from the cluster that it is about."""
+    definitions: dict[tuple[str, str], list[Manifest]] = {}
+    for each in (each for each in manifests if each.group_kind == CRD):
+        definitions.setdefault(defined_kind(each.field), []).append(each)
+    new = []
+    for model, copies in groupby(manifests, lambda each: each.model or each):
+        own = list(copies)
+        its_crds = definitions.get(model.group_kind, ())
+        key = memo.key(check_objects, version, crds, model, len(own), *its_crds)
+        if not memo.get(key):
+            new.append((key, [*own, *its_crds]))
+    needed = {each for _, judged in new for each in judged}
+    found = list(check_objects([each for each in manifests if each in needed], version, crds))
+    faulted = {each.subject for each in found}
+    # An error can keep other objects from being judged, as a broken CRD does.
+    if not any(each.is_error for each in found) and faulted <= {str(each.identity) for each in needed}:
+        for key, judged in new:
+            if faulted.isdisjoint(str(each.identity) for each in judged):
+                memo.keep(key, True)
+    return found
