@@ -18,9 +18,10 @@ from gen.files.yaml.invisible import RETYPE, invisible_in
 _T = TypeVar("_T")
 Locate = Callable[[int, int, int], Origin | None]  # line and column, both from 0, and length
 
+_HEADROOM = 48 * limits.MIB
 _COLON_PROBLEM = "unexpected ':'"
 _MASK = "\uf8ff"
-_SEPARATOR = re.compile(r"^---(?=\s|\Z)", re.MULTILINE)
+_SEPARATOR = re.compile(r"---(?<![^\n]---)(?=\s|\Z)")  # with ^ in front, a search takes ten times as long
 _NO_CONTENT = re.compile(r"(?:[ \t]*+(?:#.*+)?+\n|%.*+\n)*+\s*+(?:#.*+)?+")
 # These are compiled when a text needs them: a set of characters past Latin-1 takes up to a millisecond.
 _UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]"
@@ -76,15 +77,24 @@ def parse(text: str, build: Callable[[Iterable[Any]], _T], locate: Locate) -> _T
         raise _syntax_error(error, text, locate) from None
 
 
+def quick_events(text: str) -> Iterator[Any]:
+    return iter(CParser(text.encode()).get_event, None)
+
+
+def probe_memory() -> None:
+    """Raises MemoryError while there is room to handle it: with none, Python can hang."""
+    bytes(_HEADROOM)
+
+
 def _build_quickly(text: str, build: Callable[[Iterable[Any]], _T]) -> _T:
     try:
-        return build(iter(CParser(text.encode()).get_event, None))
+        return build(quick_events(text))
     except YAMLError as error:
         if _COLON_PROBLEM not in str(error) or _MASK in text or f"{ord(_MASK):x}" in text.lower():
             raise
     # It takes no colon inside a word in brackets, as in [a=b:NoSchedule]. So those pass it in disguise.
     masked = re.sub(r"""(?<=[^\s"'\]}]):(?=[^\s,\[\]{}])""", _MASK, text)
-    return build(map(_unmasked, iter(CParser(masked.encode()).get_event, None)))
+    return build(map(_unmasked, quick_events(masked)))
 
 
 def _unmasked(event: Any) -> Any:

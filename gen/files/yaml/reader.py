@@ -11,11 +11,12 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from ruamel.yaml import events as ev
+from ruamel.yaml.error import YAMLError
 
 from gen.diagnostics import Diagnostic, InputError, Note, Origin, Source, quote, refusal
 from gen.diagnostics.rules import DUPLICATE_KEY, LIMIT_EXCEEDED, OVERRIDDEN_KEY, YAML_SYNTAX
 from gen.files import limits
-from gen.files.yaml.events import Locate, parse, split_documents
+from gen.files.yaml.events import Locate, parse, probe_memory, quick_events, split_documents
 from gen.files.yaml.invisible import INVISIBLE, RETYPE, invisible_in
 from gen.files.yaml.scalars import NOT_FINITE, NULLS, resolve
 from gen.values.origins import Unquoted, located, origin_of
@@ -26,7 +27,6 @@ _MERGE = "<<"
 _ODD_KEY = rf"(?:\A|:){INVISIBLE}|{INVISIBLE}\Z"
 _LOST_ENTRY = rf"\A[\w./$-]+:{INVISIBLE}"  # a text on a line of its own, which looks like a mapping
 _NODES_BETWEEN_PROBES = 16_384
-_HEADROOM = 48 * limits.MIB
 
 
 class Dialect(enum.Enum):
@@ -47,10 +47,15 @@ def read_documents(
 
     `locate` maps places in a text that is part of another. With `origins` off the values are plain.
     """
-    reader = _Reader(
-        dialect, locate or (lambda line, column, n: Origin(source, line + 1, column + 1, n)), origins
-    )
+    place = locate or (lambda line, column, n: Origin(source, line + 1, column + 1, n))
+    reader, of_entries = _Reader(dialect, place, origins), _Reader(dialect, place, origins)
     for reader.first_line, text in split_documents(source.text):
+        if dialect is Dialect.KUBECTL and not locate:
+            from gen.files.yaml.blocks import read_blocks  # its patterns would slow a small render
+
+            if simple := read_blocks(text, source if origins else None, reader.first_line, of_entries.entry):
+                yield simple
+                continue
         documents = parse(text, reader.build, reader.locate)
         if dialect is not Dialect.KUBECTL and reader.repeats:
             raise InputError(reader.repeats)
@@ -101,6 +106,17 @@ class _Reader:
         starts = (event for event in self.events if type(event) is ev.DocumentStartEvent)
         return [self._node(next(self.events), 0) for _ in starts]
 
+    def entry(self, text: str, line: int, depth: int) -> list[Any]:
+        """The value of the one entry or item in `text`, in a list. It is empty if context may matter."""
+        self.first_line = line
+        try:
+            [holder] = self.build(quick_events(text))
+        except (YAMLError, InputError, ValueError):
+            return []
+        if self.anchors or self.repeats or depth + self.deepest > limits.NESTING:
+            return []
+        return list(holder.values() if isinstance(holder, dict) else holder)
+
     def _where(self, event: Any) -> Origin | None:
         start, end = event.start_mark, event.end_mark
         length = end.column - start.column if end.line == start.line else 1
@@ -123,8 +139,7 @@ class _Reader:
         self.nodes += 1
         self.nodes_read += 1
         if not self.nodes_read % _NODES_BETWEEN_PROBES:
-            # Raises MemoryError while there is room to handle it: with none, Python can hang.
-            bytes(_HEADROOM)
+            probe_memory()
         if type(event) is ev.ScalarEvent:
             return self._scalar(event)
         self._reach(depth + 1, event)

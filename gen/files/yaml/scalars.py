@@ -17,7 +17,7 @@ NOT_FINITE = frozenset(
 
 _INTEGER = re.compile(r"[-+]?(?:0[xX][0-9a-fA-F]+|0[bB][01]+|0[oO][0-7]+|(0[0-7]*)|[1-9][0-9]*)")
 _FLOAT = re.compile(r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?")
-_NUMBER_STARTS = frozenset("+-.0123456789")
+NUMBER_STARTS = frozenset("+-.0123456789")
 _LONGEST_NUMBER = 400
 
 
@@ -25,14 +25,14 @@ def resolve(text: str) -> str | bool | int | float | None:
     """The value of an unquoted scalar. A string comes back as the same object."""
     if text in NULLS:
         return None
-    if text[0] not in _NUMBER_STARTS:
+    if text[0] not in NUMBER_STARTS:
         return BOOLEANS.get(text, text)
     number = resolve_number(text)
     return text if number is None else number
 
 
 def resolve_number(text: str) -> int | float | None:
-    if text[:1] not in _NUMBER_STARTS or len(text) > _LONGEST_NUMBER:
+    if text[:1] not in NUMBER_STARTS or len(text) > _LONGEST_NUMBER:
         return None
     if text[0] == "." and re.search(r"(?<![0-9])_|_(?![0-9])", text):
         return None

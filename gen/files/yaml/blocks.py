@@ -1,0 +1,143 @@
+"""The fast way to read YAML in block style, a line at a time. Where this gives up, the parser reads the text.
+
+The parser's events alone cost half as much as all that kubectl does with a manifest. Yet most lines of a
+manifest are `key: word`, which one pattern takes apart. Any other value goes to the parser on its own, and
+this module reports no fault. A test holds its trees and their origins to the parser's.
+"""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from gen.diagnostics import Origin, Source
+from gen.files import limits
+from gen.files.yaml.events import probe_memory
+from gen.files.yaml.scalars import BOOLEANS, NOT_FINITE, NULLS, NUMBER_STARTS, resolve
+from gen.values.origins import Map, Seq, Text, located
+
+# Takes the YAML of one entry or item, its line and its depth. Gives its value in a list, or an empty list.
+ParseEntry = Callable[[str, int, int], list[Any]]
+
+_END = r"[ ]*+(?:(?<![^ \n])\#[ -~]*+)?\n"
+_FURTHER_IN = r"\1(?(2)[ ][ ])[ ]"  # than the key, or else than the dash
+_LINE = re.compile(
+    rf"""
+    ([ ]*+)
+    (?: (-[ ])? ([A-Za-z_][\w./-]{{0,200}}+) : (?:[ ]|(?=\n)) | (-[ ]) | )
+    (?:
+        {_END}
+      | (?: ((?:[\w./$]|-[\w-]) (?:[!-9;-~]++ | :(?=[!-~]) | [ ]++(?=[!"$-9;-~]))*)
+          | ("[ !\#-\[\]-~]*+" | '[ -&(-~]*+')
+        ) {_END} (?!{_FURTHER_IN})
+      | (.*+\n (?:{_FURTHER_IN}.*+\n | [ ]*+\n)*)
+    )""",
+    re.ASCII | re.VERBOSE,
+)
+_START = re.compile(f"---{_END}")
+_LITERAL = re.compile(r"\|(-?)\n( ++)([!-~][ -~]*+\n(?:\2[ -~]*+\n|\n)*)")
+_LINES_BETWEEN_PROBES = 4099  # a prime, so that no document's length keeps in step with it
+_OTHER_BREAKS = "\r\x85\u2028\u2029"
+_NO_TEXTS = frozenset([*NULLS, *BOOLEANS, *NOT_FINITE])
+_new = tuple.__new__  # makes an Origin in half the time of its own constructor
+
+
+def read_blocks(  # noqa: C901 - one long loop, since calls for each line would be most of its time
+    text: str, source: Source | None, line: int, parse_entry: ParseEntry
+) -> dict[str, Any] | None:
+    """The mapping in `text`, which follows `line` lines of `source`. Without a source, values are plain."""
+    if not text.endswith("\n") or any(map(text.__contains__, _OTHER_BREAKS)):
+        return None
+    start = _START.match(text)
+    line += bool(start)
+    top: dict[str, Any] = {}
+    holder: Any = top  # the mapping or list that we are in
+    edge, in_list = -1, False  # the column of its keys or dashes, and which of those it has
+    around: list[tuple[Any, int, bool]] = []  # the same for those that hold it
+    awaiting: str | None = "document"  # its last key, if a block may follow that
+    key: Any
+    value: Any
+    for match in _LINE.finditer(text, start.end() if start else 0):
+        indent, dash, key, lone_dash, word, quoted, other = match.groups()
+        line += 1
+        if not line % _LINES_BETWEEN_PROBES:
+            probe_memory()
+        if not (key or lone_dash):
+            if word or quoted or other:
+                return None
+            continue
+        column, is_item = len(indent), dash is not None or lone_dash is not None
+
+        if awaiting is not None and (column > edge or (is_item and column == edge)):
+            around.append((holder, edge, in_list))
+            if len(around) >= limits.NESTING:
+                return None
+            value = holder[awaiting] = _block(is_item, source, line, column)
+            holder, edge, in_list = value, column, is_item
+        else:
+            while column < edge or (column == edge and in_list and not is_item):
+                holder, edge, in_list = around.pop()
+            if column != edge or is_item is not in_list:
+                return None
+        awaiting = None
+
+        if is_item:
+            column += 2
+        if dash:
+            around.append((holder, edge, in_list))
+            holder.append(value := _block(False, source, line, column))
+            holder, edge, in_list = value, column, False
+        if key:
+            if key in holder or key in _NO_TEXTS:
+                return None
+            length = len(key)
+            if source:
+                key = Text(key)
+                key.origin = _new(Origin, (source, line, column + 1, length))
+            column += length + 2
+
+        if typed := word or quoted:
+            value = word or quoted[1:-1]
+            if word and (word[0] in NUMBER_STARTS or word in _NO_TEXTS):
+                if word in NOT_FINITE:
+                    return None
+                value = resolve(word)
+                if source:
+                    value = located(value, _new(Origin, (source, line, column + 1, len(word))))
+            elif source:
+                value = Text(value)
+                value.origin = _new(Origin, (source, line, column + 1, len(typed)))
+        elif other:
+            if (value := _literal(other)) is not None:
+                value = located(value, _new(Origin, (source, line, column + 1, 1)) if source else None)
+            elif parsed := parse_entry(
+                f"{' ' * edge}{key}: {other}" if key else match[0], line - 1, len(around)
+            ):
+                [value] = parsed
+            else:
+                return None
+            line += other.count("\n") - 1
+        elif key:
+            value, awaiting = None, key
+        else:
+            return None
+        if key:
+            holder[key] = value
+        else:
+            holder.append(value)
+    return document if isinstance(document := top.get("document"), dict) else None
+
+
+def _block(is_list: bool, source: Source | None, line: int, column: int) -> Any:
+    if not source:
+        return [] if is_list else {}
+    block = Seq() if is_list else Map()
+    block.origin = _new(Origin, (source, line, column + 1, 1))
+    return block
+
+
+def _literal(typed: str) -> str | None:
+    """The text after | or |-, as a CRD has for each description."""
+    if not (match := _LITERAL.fullmatch(typed)):
+        return None
+    strip, margin, lines = match.groups()
+    return lines.replace(f"\n{margin}", "\n").rstrip("\n") + ("" if strip else "\n")
