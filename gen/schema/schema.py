@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 from gen.diagnostics import Diagnostic, Origin
 from gen.files.yaml.scalars import BOOLEANS, resolve, resolve_number
-from gen.schema.accept import Node, accepts
+from gen.schema.accept import Node, acceptor
 from gen.schema.formats import QUANTITIES
 from gen.schema.graph import SchemaGraph, types_of
 from gen.values.blame import Declared
@@ -77,8 +79,9 @@ class Schema(SchemaGraph):
                 record[name] = self.typed(field["default"], field, defaults=True)
         return record
 
-    def accepts(self, value: Any) -> bool:
-        return accepts(value, self.root, self.definition)
+    @cached_property
+    def accepts(self) -> Callable[[Any], bool]:
+        return acceptor(self.root, self.definition)
 
     def check(self, field: Field) -> list[Diagnostic]:
         if self.accepts(field.value):
