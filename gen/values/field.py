@@ -11,6 +11,8 @@ from gen.values.origins import key_in, origin_of
 
 _SIMPLE_KEY = re.compile(r"[\w$-]+")
 _JOIN_TOKEN = re.compile(r"\bbootstrapTokens?(?:\[\d+\])?(?:\.token)?\Z")
+_COLLECTIONS = (dict, list)
+_new = object.__new__
 
 
 def join_path(path: str, key: str | int) -> str:
@@ -34,12 +36,18 @@ class Field:
         self.key = key
 
     def __getitem__(self, key: str | int) -> Field:
+        # The rules' commonest step, which takes a third less without a call of __init__.
+        field = _new(Field)
+        field.parent = self
+        field.key = key
         value = self.value
         if isinstance(value, dict):
-            return Field(value.get(key), self, key)
-        if isinstance(value, list) and isinstance(key, int) and key < len(value):
-            return Field(value[key], self, key)
-        return Field(None, self, key)
+            field.value = value.get(key)
+        elif value is not None and isinstance(value, list) and isinstance(key, int) and key < len(value):
+            field.value = value[key]
+        else:
+            field.value = None
+        return field
 
     def at(self, *keys: str | int) -> Field:
         field = self
@@ -47,11 +55,37 @@ class Field:
             field = field[key]
         return field
 
+    def get(self, *keys: str) -> Any:
+        """The value that `at` would lead to. A rule that seldom applies asks this first, for speed."""
+        value = self.value
+        for key in keys:
+            if not isinstance(value, dict):
+                return None
+            value = value.get(key)
+        return value
+
+    def each(self, key: str) -> list[Field]:
+        """The items of the list at `key`."""
+        value = self.value
+        if not isinstance(value, dict) or not isinstance(items := value.get(key), list):
+            return []
+        holder = Field(items, self, key)
+        return [Field(item, holder, index) for index, item in enumerate(items)]
+
+    def set_in_each(self, key: str, inner: str) -> list[Field]:
+        """The field `inner` of those items of the list at `key` that set it."""
+        found = []
+        if isinstance(items := self.get(key), list):
+            for index, item in enumerate(items):
+                if isinstance(item, dict) and item.get(inner) is not None:
+                    found.append(self[key][index][inner])
+        return found
+
     def __bool__(self) -> bool:
         return bool(self.value)
 
     def __len__(self) -> int:
-        return len(self.value) if isinstance(self.value, list | dict) else 0
+        return len(self.value) if isinstance(self.value, _COLLECTIONS) else 0
 
     def __iter__(self) -> Iterator[Field]:
         """The items of a list."""

@@ -34,6 +34,7 @@ from gen.checks.vocabulary.words import (
     required,
     seconds,
     unique,
+    unique_in,
     valid_name,
 )
 
@@ -67,6 +68,7 @@ __all__ = [
     "settings",
     "since",
     "unique",
+    "unique_in",
     "valid_name",
     "word",
 ]

@@ -16,9 +16,10 @@ class Scope:
 
     def __init__(self, version: Version) -> None:
         self.version = version
+        self.minor = version.minor
 
     def since(self, minor: int) -> bool:
-        return self.version.minor >= minor
+        return self.minor >= minor
 
 
 Check = Callable[[Field, Scope], Iterable[Diagnostic]]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from gen.checks.vocabulary.shape import Check, Scope
-from gen.checks.vocabulary.words import required, unique
+from gen.checks.vocabulary.words import required, unique_in
 from gen.diagnostics import Diagnostic
 from gen.values.field import Field
 
@@ -13,12 +13,12 @@ def fields(table: Mapping[str, Check], *across: Check, needs: tuple[str, ...] = 
 
     def check(parent: Field, scope: Scope) -> list[Diagnostic]:
         found: list[Diagnostic] = []
-        mapping = parent.mapping
-        missing = [key for key in needs if not mapping.get(key)] if needs else []
-        for key in missing:
-            found += required(parent[key])
+        mapping = parent.value if isinstance(parent.value, dict) else {}
+        for key in needs:
+            if not mapping.get(key):
+                found += required(parent[key])
         for key, value in mapping.items():
-            if key in table and value is not None and key not in missing:
+            if key in table and (value or (value is not None and key not in needs)):
                 found += table[key](Field(value, parent, key), scope)
         for whole in across:
             found += whole(parent, scope)
@@ -36,11 +36,11 @@ def each(check: Check, **distinct: str) -> Check:
 
     def check_list(items: Field, scope: Scope) -> list[Diagnostic]:
         found: list[Diagnostic] = []
-        for item in items:
-            found += check(item, scope)
-        if distinct and len(items) > 1:
+        if isinstance(items.value, list):
+            for index, item in enumerate(items.value):
+                found += check(Field(item, items, index), scope)
             for key, noun in distinct.items():
-                found += unique((item[key] for item in items), noun)
+                found += unique_in(items, key, noun)
         return found
 
     return check_list
@@ -83,4 +83,4 @@ def all_of(*checks: Check) -> Check:
 
 def since(minor: int, check: Check) -> Check:
     """Older servers lack the rule, or drop the field unread while its feature gate is off."""
-    return lambda field, scope: check(field, scope) if scope.since(minor) else ()
+    return lambda field, scope: check(field, scope) if scope.minor >= minor else ()

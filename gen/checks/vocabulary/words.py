@@ -145,6 +145,14 @@ def unique(
             )
 
 
+def unique_in(items: Field, key: str, noun: str) -> Iterable[Diagnostic]:
+    """No two items of a list have the same value at `key`."""
+    if len(items) < 2:
+        return ()
+    values = {item.get(key) or None for item in items.value if isinstance(item, dict)}
+    return () if len(values) == len(items.value) else unique((item[key] for item in items), noun)
+
+
 @word
 def at_most_one(parent: Field, keys: Sequence[str]) -> Iterator[Diagnostic]:
     """Blames each that is set after the first, in the order of `keys`."""
