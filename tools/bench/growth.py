@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
-from tools.bench.growing import WORKS, Work
+from tools.bench.growing import WORKS
+from tools.bench.growing.work import Work
 from tools.bench.measure import fresh_cost
 from tools.bench.table import Table
 
 _MOST_FACTOR = 20  # quadratic work gives 100
+_LEAST = 5  # the size that stands for start-up
 
 
 def rows(table: Table, folder: Path) -> None:
@@ -15,7 +17,7 @@ def rows(table: Table, folder: Path) -> None:
             continue
         start, usual, large = (
             _seconds(work, count, folder / f"{number}-{count}", runs)
-            for count, runs in ((work.least, 3), (work.size, 3), (work.size * 10, 1))
+            for count, runs in ((_LEAST, 3), (work.size, 3), (work.size * 10, 1))
         )
         factor = (large - start) / max(usual - start, 0.01)
         table.add(
