@@ -52,7 +52,8 @@ class Secrets:
         self.hides_lines = False
         # Whether stand-ins take the place of $env and $file values, which no source should then judge.
         self.has_stand_ins = False
-        self._texts: dict[str, set[str]] = {}  # by how they start
+        self._texts: set[str] = set()
+        self._lengths: dict[str, set[int]] = {}  # by how they start, which many tokens have in common
 
     def __bool__(self) -> bool:
         return self.hides_lines
@@ -88,7 +89,7 @@ class Secrets:
 
     def without_stand_ins(self, diagnostics: Iterable[Diagnostic]) -> Iterator[Diagnostic]:
         """Drops what finds fault with a stand-in. The real value is checked when it is read."""
-        starts = [text[:8] for text in self._referred.values() if text]
+        starts = {text[:8] for text in self._referred.values() if text}
         for found in diagnostics:
             is_about_value = found.rule.waivable or found.rule in (INVALID_NAME, INVALID_VALUE, OUT_OF_RANGE)
             if self._referred.get(_place(found.origin)):
@@ -112,7 +113,8 @@ class Secrets:
                 if len(line) >= _SHORTEST and line not in ("true", "false"):
                     spellings = line, json.dumps(line)[1:-1], repr(line)[1:-1], line.replace("'", "''")
                     for text in spellings:
-                        self._texts.setdefault(text[:_SHORTEST], set()).add(text)
+                        self._texts.add(text)
+                        self._lengths.setdefault(text[:_SHORTEST], set()).add(len(text))
 
     def within(self, value: Any) -> bool:
         """Whether a value is a secret, or holds one at any depth or as a part of a text."""
@@ -122,9 +124,9 @@ class Secrets:
 
     def _spans(self, text: str) -> Iterator[tuple[int, int]]:
         for start in range(len(text)):
-            for secret in self._texts.get(text[start : start + _SHORTEST], ()):
-                if text.startswith(secret, start):
-                    yield start, start + len(secret)
+            for length in self._lengths.get(text[start : start + _SHORTEST], ()):
+                if start + length <= len(text) and text[start : start + length] in self._texts:
+                    yield start, start + length
 
     def masked(self, text: str) -> str:
         kept, position = [], 0
@@ -141,7 +143,7 @@ class Secrets:
         layers = {origin.source.name for origin in self.references.values() if origin}
         for origin in filter(None, (found.origin for found in diagnostics)):
             origin.source.is_open = origin.source.name in layers and not self.hides_lines
-        texts = [text for some in self._texts.values() for text in some]
+        texts = sorted(self._texts)
         whole, size = "\n".join(texts), _SHORTEST
         runs = {text[at : at + size] for text in texts for at in range(len(text))}
 

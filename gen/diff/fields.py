@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Iterator
-from difflib import SequenceMatcher, unified_diff
 from typing import Any
 
 from gen.diff.canonical import Keyed, Struct
 from gen.diff.model import Change, Item, Steps
+from gen.values.sequences import Matcher, hunks
 
 _CONTEXT = 2
 
@@ -35,7 +35,7 @@ def line_diff(old: str, new: str) -> tuple[str, ...]:
     if all(text.endswith("\n") for text in (old, new) if text):
         old, new = (text[:-1] if text != "\n" else text for text in (old, new))
     before, after = (text.split("\n") if text else [] for text in (old, new))
-    return tuple(unified_diff(before, after, n=_CONTEXT, lineterm=""))[2:]
+    return tuple(hunks(before, after, _CONTEXT))
 
 
 def _opens(old: dict[str, Any] | None, new: dict[str, Any] | None, path: Steps) -> bool:
@@ -74,7 +74,7 @@ def _by_key(items: list[Any], key: str) -> dict[str, Any] | None:
 
 def _sequence_changes(old: list[Any], new: list[Any], path: Steps) -> Iterator[Change]:
     before, after = ([json.dumps(item, sort_keys=True) for item in side] for side in (old, new))
-    for tag, start, end, new_start, new_end in SequenceMatcher(None, before, after).get_opcodes():
+    for tag, start, end, new_start, new_end in Matcher(before, after).get_opcodes():
         if tag == "equal":
             continue
         if end - start == new_end - new_start:

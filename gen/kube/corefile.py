@@ -20,6 +20,7 @@ class Token(NamedTuple):
     line: int
     column: int
     starts_line: bool
+    line_offset: int  # where in the text its line starts
 
     @property
     def is_variable(self) -> bool:
@@ -94,7 +95,8 @@ def tokens(text: str) -> Iterator[Token]:
         if breaks := text.count("\n", counted, start):
             line, line_start = line + breaks, text.rfind("\n", counted, start) + 1
         word = match[0].replace("\r", "") if match[1] is None else match[1].replace('\\"', '"')
-        yield Token(word, line, start - line_start + 1, last_end < 0 or "\n" in text[last_end:start])
+        starts_line = last_end < 0 or "\n" in text[last_end:start]
+        yield Token(word, line, start - line_start + 1, starts_line, line_start)
         counted, last_end = start, match.end()
 
 

@@ -1,6 +1,5 @@
 """What `render --check` prints: how a folder differs from a tree, with no Secret in it."""
 
-import difflib
 import os
 import re
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from gen.files.yaml import Dialect, read_documents
 from gen.output.tree import Plan
 from gen.schema.catalog import catalog_for
 from gen.values.field import Field
+from gen.values.sequences import hunks
 
 _SECRET = re.compile(r"""kind["']?\s*:\s*["']?secret|stringData|secretGenerator""", re.IGNORECASE)
 _DAMAGE = re.compile(r"^(?:<{7}|={7}|>{7}|\|{7})|\x00", re.MULTILINE)
@@ -30,8 +30,7 @@ def unified_diff(plan: Plan) -> Iterator[str]:
             yield "The lines are not shown: the file is damaged, or may hold a Secret.\n"
             continue
         before, after = shown or (before, after)
-        lines = difflib.unified_diff(before.splitlines(keepends=True), after.splitlines(keepends=True))
-        for line in list(lines)[2:]:
+        for line in hunks(before.splitlines(keepends=True), after.splitlines(keepends=True), 3, "\n"):
             yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
 
 

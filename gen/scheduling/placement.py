@@ -170,6 +170,10 @@ class Row:
                     verdict = verdict._replace(reason=reason, waits_for_ever=True)
             yield nodes, verdict
 
+    def pools_without_waiting(self) -> list[Pool]:
+        """The pools where it need not wait for a new node to be set up."""
+        return [pool for pool, fit in self._fits if fit in (Fit.MAYBE, Fit.YES)]
+
     def before_the_cloud(self, nodes: Nodes) -> Verdict:
         """The verdict for a node that no cloud controller has seen."""
         # A pod that names its node passes the scheduler by, and the kubelet ignores NoSchedule.
@@ -181,21 +185,41 @@ class Row:
         return [pool for pool, fit in self._fits if fit >= least]
 
 
+class _PoolIndex:
+    """With a DaemonSet for each pool, trying each on all would take time in the square of the pools."""
+
+    def __init__(self, pools: list[Nodes]) -> None:
+        self._pools = pools
+        self._by_label: dict[tuple[str, str], list[int]] = {}
+        self._unstated: dict[str, list[int]] = {}
+        for position, nodes in enumerate(pools):
+            zones = nodes.pool.settings.get("zones", ()) if nodes.pool.fake else ()
+            for label in (*nodes.labels.items(), *((ZONE, zone) for zone in zones)):
+                self._by_label.setdefault(label, []).append(position)
+
+    def candidates(self, pod_spec: Field) -> list[Nodes]:
+        """The pools, less some that certainly lack a label which the pod asks for."""
+        selector = [Requirement(key, "In", (value.text,)) for key, value in pod_spec["nodeSelector"].items()]
+        terms = [requirements_of(term.mapping) for term in pod_spec.at(*REQUIRED_NODE_TERMS)] or [[]]
+        positions: set[int] = set()
+        for term in terms:
+            ways = [self._may_match(each) for each in (*selector, *term) if each.operator == "In"]
+            if not ways:
+                return self._pools
+            positions.update(*min(ways, key=lambda lists: sum(map(len, lists))))
+        return [self._pools[position] for position in sorted(positions)]
+
+    def _may_match(self, requirement: Requirement) -> list[list[int]]:
+        key = requirement.key
+        if key not in self._unstated:
+            pools = enumerate(self._pools if _is_well_known(key) else ())
+            self._unstated[key] = [position for position, nodes in pools if key not in nodes.labels]
+        return [self._unstated[key], *(self._by_label.get((key, value), []) for value in requirement.values)]
+
+
 def placement(config: Config, manifests: Sequence[Manifest]) -> list[Row]:
     pools = pool_nodes(config, manifests)
-    by_label: dict[tuple[str, str], list[int]] = {}
-    for position, nodes in enumerate(pools):
-        for label in nodes.labels.items():
-            by_label.setdefault(label, []).append(position)
-
-    def candidates(pod_spec: Field) -> list[Nodes]:
-        """With a DaemonSet for each pool, trying each on all would take time in the square of the pools."""
-        terms = [_named_labels(term) for term in pod_spec.at(*REQUIRED_NODE_TERMS)]
-        if not (terms and all(terms)):
-            return pools
-        positions = {position for term in terms for label in term for position in by_label.get(label, ())}
-        return [pools[position] for position in sorted(positions)]
-
+    candidates = _PoolIndex(pools).candidates
     specs = ((workload, pod["spec"]) for workload in manifests if (pod := workload.pod) is not None)
     rows = [Row(workload, spec, pools, candidates(spec)) for workload, spec in specs]
     if blocked_cloud_controllers(config, rows):
@@ -253,13 +277,3 @@ def _installs_cni(row: Row) -> bool:
     return (
         row.workload.kind == "DaemonSet" and bool(row.pod_spec["hostNetwork"]) and "/etc/cni/net.d" in paths
     )
-
-
-def _named_labels(term: Field) -> list[tuple[str, str]]:
-    """Labels that only a config sets, one of which a node must have to match this term."""
-    named = (
-        each
-        for each in requirements_of(term.mapping)
-        if each.operator == "In" and not _is_well_known(each.key)
-    )
-    return next(([(each.key, value) for value in each.values] for each in named), [])

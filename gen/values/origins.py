@@ -93,9 +93,28 @@ def derived(value: _T, *sources: object) -> _T:
     return located(value, next(filter(None, map(origin_of, sources)), None))
 
 
-def key_in(mapping: dict[str, Any], key: str) -> str:
+class _Lookalike:
+    """Equal to a key. A dict that looks this up compares it with its own key, and so hands that over."""
+
+    __slots__ = ("key",)
+
+    def __init__(self, key: str) -> None:
+        self.key = key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, str) and other == self.key:
+            self.key = other
+            return True
+        return False
+
+
+def key_in(mapping: dict[Any, Any], key: str) -> str:
     """The mapping's own key object, which knows where it was typed."""
-    return next((own for own in mapping if own == key), key)
+    lookalike = _Lookalike(key)
+    return lookalike.key if lookalike in mapping else key
 
 
 _encode = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode

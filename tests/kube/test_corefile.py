@@ -11,10 +11,10 @@ def outline(directives):
 
 def test_words_know_their_places():
     assert list(tokens('\ufeffa "b \\" #\nc" d# e\r\n\tf{')) == [
-        ("a", 1, 1, True),
-        ('b " #\nc', 1, 3, False),
-        ("d", 2, 4, False),
-        ("f{", 3, 2, True),
+        ("a", 1, 1, True, 0),
+        ('b " #\nc', 1, 3, False, 0),
+        ("d", 2, 4, False, 10),
+        ("f{", 3, 2, True, 19),
     ]
 
 

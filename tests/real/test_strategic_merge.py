@@ -91,5 +91,5 @@ def test_strategic_merge_agrees_with_kubectl(kubectl, deployment):
         theirs = subprocess.run(
             command, input=json.dumps(deployment), capture_output=True, text=True, check=True
         )
-        ours = StrategicMerge(SCHEMA, []).mapping(deployment, Field(patch), SCHEMA.root)
+        ours = StrategicMerge(SCHEMA).apply(deployment, Field(patch), [])
         assert ours == json.loads(theirs.stdout), json.dumps(patch)

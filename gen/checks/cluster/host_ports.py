@@ -1,6 +1,8 @@
 """Ports of a node that two programs need."""
 
 from collections.abc import Iterator, Sequence
+from heapq import merge
+from itertools import groupby
 
 from gen.diagnostics import Diagnostic, listed
 from gen.diagnostics.rules import error
@@ -43,7 +45,9 @@ def _address(number: Field) -> str:
 
 
 def check_host_ports(rows: Sequence[Row]) -> Iterator[Diagnostic]:
-    claims: dict[tuple[int, str], list[tuple[Row, Field]]] = {}
+    claims: list[tuple[Row, Field]] = []
+    # Positions in `claims` by port, pool, and whether a DaemonSet made the claim.
+    claimed: dict[tuple[tuple[int, str], str, bool], list[int]] = {}
     proxy_ports = _PROXY_PORTS if any(row.is_kube_proxy for row in rows) else {}
     for row in rows:
         pools = [pool for pool in row.pools(Fit.LATER) if not pool.fake]
@@ -55,7 +59,9 @@ def check_host_ports(rows: Sequence[Row]) -> Iterator[Diagnostic]:
                 yield number.report(
                     HOST_PORT_COLLISION, f"{taken[port[0]]} has port {port[0]} of each node by default"
                 )
-            for other, theirs in claims.setdefault(port, []):
+            names, is_daemon = [pool.name for pool in row.pools(Fit.LATER)], row.workload.kind == "DaemonSet"
+            rivals = (claimed.get((port, name, kind), []) for name in names for kind in {True, not is_daemon})
+            for other, theirs in (claims[position] for position, _ in groupby(merge(*rivals))):
                 apart = _address(number) and _address(theirs) and _address(number) != _address(theirs)
                 if other is not row and not apart and (shared := _unavoidably_shared(row, other)):
                     message = (
@@ -64,7 +70,9 @@ def check_host_ports(rows: Sequence[Row]) -> Iterator[Diagnostic]:
                     )
                     yield number.report(HOST_PORT_COLLISION, message, "", theirs.note("its port is here"))
                     break
-            claims[port].append((row, number))
+            for name in names:
+                claimed.setdefault((port, name, is_daemon), []).append(len(claims))
+            claims.append((row, number))
 
 
 def _unavoidably_shared(one: Row, other: Row) -> list[str]:
@@ -73,7 +81,8 @@ def _unavoidably_shared(one: Row, other: Row) -> list[str]:
     if not daemons:
         return []
     rest = other if daemons[0] is one else one
-    shared = [pool for pool in rest.pools(Fit.LATER) if pool in daemons[0].pools(Fit.LATER)]
+    taken = set(daemons[0].pools(Fit.LATER))
+    shared = [pool for pool in rest.pools(Fit.LATER) if pool in taken]
     return [pool.name for pool in shared] if len(daemons) == 2 or shared == rest.pools() else []
 
 

@@ -1,6 +1,7 @@
 """Workloads against the pools that they must run on."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from gen.checks.cluster.cloud import check_cloud_controller
 from gen.checks.cluster.host_ports import check_host_ports
@@ -41,12 +42,11 @@ def check_placement(config: Config, rows: Sequence[Row]) -> Iterator[Diagnostic]
 
 def _check_kube_proxy(config: Config, rows: Sequence[Row]) -> Iterator[Diagnostic]:
     proxies = [row for row in rows if row.is_kube_proxy]
-    for of_pool in zip(*(row.verdicts() for row in proxies), strict=True):
-        pool, verdicts = of_pool[0][0].pool, [verdict for _, verdict in of_pool]
-        if not pool.fake and all(verdict.fit in (Fit.NO, Fit.LATER) for verdict in verdicts):
-            yield _without_proxy(config, pool, proxies[0], verdicts[0])._replace(
-                addon=proxies[0].workload.addon
-            )
+    served = {pool for row in proxies for pool in row.pools_without_waiting()}
+    for nodes, verdict in proxies[0].verdicts() if proxies else ():
+        if not nodes.pool.fake and nodes.pool not in served:
+            found = _without_proxy(config, nodes.pool, proxies[0], verdict)
+            yield found._replace(addon=proxies[0].workload.addon)
 
 
 def _without_proxy(config: Config, pool: Pool, proxy: Row, verdict: Verdict) -> Diagnostic:
@@ -84,13 +84,14 @@ def _check_fit(config: Config, rows: Sequence[Row]) -> Iterator[Diagnostic]:
             asked = next((field for field in selectors if origin_of(field.value)), row.pod_spec)
             notes = [
                 Note(origin_of(nodes.pool.name), f"{nodes.pool.name}: {verdict.reason}")
-                for nodes, verdict in row.verdicts()
+                for nodes, verdict in islice(row.verdicts(), 10)
             ]
             hint = "change its nodeSelector or tolerations, or describe the pool that it is meant for"
-            yield asked.report(FITS_NOWHERE, f"no pool can run {row.workload.identity}", hint, *notes[:10])
+            yield asked.report(FITS_NOWHERE, f"no pool can run {row.workload.identity}", hint, *notes)
 
 
 def _check_resources(config: Config, rows: Sequence[Row]) -> Iterator[Diagnostic]:
+    known: set[str] = set()
     for row in rows:
         limits = (limit for each in containers(row.pod_spec) for limit in each["resources"]["limits"].items())
         for name, limit in limits:
@@ -100,7 +101,7 @@ def _check_resources(config: Config, rows: Sequence[Row]) -> Iterator[Diagnostic
             if max(map(parse_quantity, offers)) < parse_quantity(str(limit.value).strip()):
                 names = listed(pool.name for pool in pools[:10])
                 message = f"none of the pools that it can run on ({names}) offers {limit.value} of {name}"
-                known = {other for pool in config.pools for other in _offered(pool)}
+                known = known or {other for pool in config.pools for other in _offered(pool)}
                 yield limit.report(
                     RESOURCE_NOT_OFFERED, message, "" if name in known else did_you_mean(name, known)
                 )

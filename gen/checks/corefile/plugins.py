@@ -43,9 +43,10 @@ class Build(NamedTuple):
 
 def report_at(text: Field, token: Token, rule: Rule, message: str, hint: str = "") -> Diagnostic:
     """Points at the word if the Corefile was typed as a literal block, and else names its line."""
-    start, lines = origin_of(text.value), text.text.split("\n")
+    start = origin_of(text.value)
     if start and start.source.line(start.line)[start.column - 1 :].startswith("|"):
-        number, own = start.line + token.line, lines[token.line - 1]
+        end = text.text.find("\n", token.line_offset)
+        number, own = start.line + token.line, text.text[token.line_offset : end if end >= 0 else None]
         if (typed := start.source.line(number)).endswith(own):
             origin = Origin(start.source, number, len(typed) - len(own) + token.column, len(token.text))
             return text.report(rule, message, hint)._replace(origin=origin)

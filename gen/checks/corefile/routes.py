@@ -1,6 +1,7 @@
 """Where a Corefile sends queries: to which server block, and on to which upstream."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from gen.checks.corefile.plugins import report_at
@@ -26,9 +27,7 @@ DNS_DOMAIN_UNSERVED = warning(
 )
 
 
-class Served(NamedTuple):
-    """A Corefile, and the surroundings in which it is served."""
-
+class _Surroundings(NamedTuple):
     corefile: Corefile
     text: Field
     options: Field  # those that the text was written from, if any
@@ -37,12 +36,44 @@ class Served(NamedTuple):
     service_subnet: str
     on_host_network: bool
 
+
+class Served(_Surroundings):
+    """A Corefile, and the surroundings in which it is served."""
+
     def zones(self, server: Server) -> list[Zone]:
         return [parse_zone(key.text, self.dns_port) for key in server.keys if not key.is_variable]
 
+    @cached_property
+    def spellings(self) -> dict[Zone, set[bool]]:
+        """For each zone, whether its keys are in lower case."""
+        found: dict[Zone, set[bool]] = {}
+        for key in (key.text for server in self.corefile.servers for key in server.keys):
+            found.setdefault(parse_zone(key, self.dns_port), set()).add(key.islower())
+        return found
+
+    @cached_property
+    def ports(self) -> set[str]:
+        return {zone.port for server in self.corefile.servers for zone in self.zones(server)}
+
+    @cached_property
+    def own_names(self) -> set[str]:
+        """The zones that are no stub domains."""
+        zones = (zone for server in self.corefile.servers for zone in self.zones(server))
+        return {zone.name for zone in zones if not self.typed_zones(zone)}
+
+    @cached_property
+    def cluster_servers(self) -> list[tuple[Server, list[Zone]]]:
+        return [(each, self.zones(each)) for each in self.corefile.servers if each.plugins("kubernetes")]
+
+    @cached_property
+    def _stubs(self) -> dict[str, list[Field]]:
+        found: dict[str, list[Field]] = {}
+        for name, servers in self.options["stubDomains"].items():
+            found.setdefault(zone_name(name), []).append(servers.as_key)
+        return found
+
     def typed_zones(self, zone: Zone) -> list[Field]:
-        stubs = self.options["stubDomains"].items()
-        return [servers.as_key for name, servers in stubs if zone_name(name) == zone.name]
+        return self._stubs.get(zone.name, [])
 
     def typed_targets(self, zone: Zone, target: tuple[str, str]) -> list[Field]:
         stubs = [self.options["stubDomains"][name.key] for name in self.typed_zones(zone)]
@@ -101,8 +132,7 @@ def _bound_loops(served: Served) -> Iterator[Diagnostic]:
 
 def _repeated(served: Served, zone: Zone) -> Iterator[Diagnostic]:
     typed = served.typed_zones(zone)[1:]
-    keys = [key.text for server in served.corefile.servers for key in server.keys]
-    spellings = {key.islower() for key in keys if zone.name and parse_zone(key, served.dns_port) == zone}
+    spellings = served.spellings[zone] if zone.name else ()
     # Some releases start with a zone that stands twice in different case.
     rule = DUPLICATE_ENTRY if typed or len(spellings) < 2 else DUPLICATE_ENTRY.as_warning()
     message = f"another {'stub domain' if typed else 'server block'} is {zone.name or '.'} too"
@@ -112,8 +142,8 @@ def _repeated(served: Served, zone: Zone) -> Iterator[Diagnostic]:
 
 def _cluster_zones(served: Served, zone: Zone) -> Iterator[str]:
     """The zones of each kubernetes plugin whose block loses queries to `zone`, the longer match."""
-    for server in served.corefile.servers:
-        own = [each.name for each in served.zones(server) if (each.scheme, each.port) == zone[::2]]
+    for server, zones in served.cluster_servers:
+        own = [each.name for each in zones if (each.scheme, each.port) == zone[::2]]
         if any(name != zone.name and is_within(zone.name, name) for name in own):
             for plugin in server.plugins("kubernetes"):
                 names = [zone_name(word.text) for word in plugin.arguments] or own
@@ -122,10 +152,7 @@ def _cluster_zones(served: Served, zone: Zone) -> Iterator[str]:
 
 def _has_own_block(served: Served, name: str, zone: Zone) -> bool:
     """Whether a block that is longer still wins `name` back."""
-    others = (each for server in served.corefile.servers for each in served.zones(server))
-    return not is_within(zone.name, name) and any(
-        each.name == name for each in others if not served.typed_zones(each)
-    )
+    return not is_within(zone.name, name) and name in served.own_names
 
 
 def _hidden(served: Served, zone: Zone) -> Iterator[Diagnostic]:
@@ -156,7 +183,6 @@ def _target(text: str) -> tuple[str, str] | None:
 
 
 def _forwards(served: Served, server: Server, zone: Zone) -> Iterator[Diagnostic]:
-    ports = {each.port for other in served.corefile.servers for each in served.zones(other)}
     words = [word.text for plugin in server.plugins("forward") for word in plugin.arguments[1:]]
     for ip, port in filter(None, map(_target, words)):
         own_pod = ip.startswith("127.") or ip in ("::1", "0.0.0.0", "::")
@@ -169,7 +195,7 @@ def _forwards(served: Served, server: Server, zone: Zone) -> Iterator[Diagnostic
         elif own_pod and port == zone.port:
             rule, message = DNS_LOOP, f"CoreDNS itself listens on {ip} of its node, so queries would loop"
             hint = "name a server outside the cluster's DNS"
-        elif own_pod and port not in ports and not served.on_host_network:
+        elif own_pod and port not in served.ports and not served.on_host_network:
             rule, message = DNS_LOOPBACK_UPSTREAM, f"{ip} is CoreDNS's own pod, not its node"
             hint = "use an address that pods can reach"
         elif ip == served.service_ip and port == zone.port == "53":

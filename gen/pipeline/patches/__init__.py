@@ -22,6 +22,8 @@ LOST_DOCUMENT = error(
     "else.",
 )
 
+_Merges = dict[tuple[str, str], StrategicMerge]  # by apiVersion and kind
+
 
 def apply_patches(manifests: Sequence[Manifest], config: Config) -> tuple[list[Manifest], list[Diagnostic]]:
     """Patches apply in order, and find their targets by the names and labels as rendered."""
@@ -30,6 +32,7 @@ def apply_patches(manifests: Sequence[Manifest], config: Config) -> tuple[list[M
         manifests = expanded(manifests)
     patched: list[Manifest | None] = list(manifests)
     targets = Targets(manifests, config)
+    merges: _Merges = {}
     problems: list[Diagnostic] = []
     for patch in config.field["patches"]:
         if patch["merge"].is_set == patch["json"].is_set:
@@ -41,14 +44,16 @@ def apply_patches(manifests: Sequence[Manifest], config: Config) -> tuple[list[M
             for position in positions:
                 if (target := patched[position]) is not None:
                     found: list[Diagnostic] = []
-                    patched[position] = _patched(target, patch, config.catalog, found)
+                    patched[position] = _patched(target, patch, config.catalog, merges, found)
                     problems += caused_by(target.addon, found)
         except InputError as refused:
             problems += refused.diagnostics
     return [manifest for manifest in patched if manifest is not None], problems
 
 
-def _patched(target: Manifest, patch: Field, catalog: Catalog, problems: list[Diagnostic]) -> Manifest | None:
+def _patched(
+    target: Manifest, patch: Field, catalog: Catalog, merges: _Merges, problems: list[Diagnostic]
+) -> Manifest | None:
     kind = catalog.kind(target.api_version, target.kind)
     schema = catalog.schema(kind.definition) if kind else Schema({})
     if patch["json"].is_set:
@@ -57,7 +62,8 @@ def _patched(target: Manifest, patch: Field, catalog: Catalog, problems: list[Di
         return None
     else:
         typed = Field(schema.typed(patch["merge"].value), patch, "merge")
-        body = StrategicMerge(schema, problems).mapping(target.body, typed, schema.root)
+        merge = merges.setdefault((target.api_version, target.kind), StrategicMerge(schema))
+        body = merge.apply(target.body, typed, problems)
     if not isinstance(body, dict):
         raise InputError([patch["json"].report(WRONG_TYPE, "the result is not an object")])
     problems += _lost_documents(target.field["data"], Field(body)["data"], patch)
@@ -66,8 +72,9 @@ def _patched(target: Manifest, patch: Field, catalog: Catalog, problems: list[Di
 
 def _lost_documents(before: Field, after: Field, patch: Field) -> Iterator[Diagnostic]:
     """Without its kind, a replaced file would escape the rules for it, and its program would not start."""
-    for key, text in before.items():
-        kind = Field(text.value.documents)[0]["kind"].text if isinstance(text.value, Embedded) else ""
+    documents = {key: text for key, text in before.mapping.items() if isinstance(text, Embedded)}
+    for key, text in documents.items():
+        kind = Field(text.documents)[0]["kind"].text
         if kind not in after[key].text:
             place = patch["merge"]["data"][key] if patch["merge"] else patch["json"]
             hint = "a patch replaces a file whole: to change one field, use the addon's options"

@@ -3,8 +3,9 @@
 A kind without a schema has no merge keys, which leaves a plain JSON merge patch.
 """
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Iterable
+from itertools import compress, count
+from typing import Any, NamedTuple
 
 from gen.diagnostics import Diagnostic, InputError, choices_hint, did_you_mean, nearest, quote
 from gen.diagnostics.rules import INVALID_VALUE, REQUIRED_FIELD, warning
@@ -27,6 +28,7 @@ _DIRECTIVE = "$patch"
 _RETAIN = "$retainKeys"
 _REMOVE_FROM = "$deleteFromPrimitiveList/"
 _ORDER = "$setElementOrder/"
+_MOST_REMEMBERED = 64  # lists
 
 
 def _directive(patch: Field) -> str:
@@ -51,10 +53,54 @@ def _bare(patch: Any) -> Any:
     return patch
 
 
+def _name(item: Any, merge_key: str | None) -> str:
+    return repr(item.get(merge_key) if merge_key and isinstance(item, dict) else item)
+
+
+class _Named(NamedTuple):
+    """A merged list, with the items of one name side by side. A port has one name for two protocols."""
+
+    items: list[Any]
+    names: list[str]
+    present: set[str]
+
+    @classmethod
+    def of(cls, items: list[Any], merge_key: str | None) -> "_Named":
+        groups: dict[str, list[Any]] = {}
+        for item in items:
+            groups.setdefault(_name(item, merge_key), []).append(item)
+        names = [name for name, group in groups.items() for _ in group]
+        return cls([item for group in groups.values() for item in group], names, set(groups))
+
+    def take(self, names: Iterable[str]) -> dict[str, tuple[int, list[Any]]]:
+        """Removes the items of these names. Gives them with the number of other items before them."""
+        wanted = self.present.intersection(names)
+        positions = list(compress(count(), map(wanted.__contains__, self.names))) if wanted else []
+        taken: dict[str, tuple[int, list[Any]]] = {}
+        for earlier, position in enumerate(positions):
+            taken.setdefault(self.names[position], (position - earlier, []))[1].append(self.items[position])
+        for position in reversed(positions):
+            del self.items[position], self.names[position]
+        self.present.difference_update(wanted)
+        return taken
+
+    def insert(self, position: int, name: str, group: list[Any]) -> None:
+        self.items[position:position], self.names[position:position] = group, [name] * len(group)
+        self.present.add(name)
+
+
 class StrategicMerge:
-    def __init__(self, schema: Schema, warnings: list[Diagnostic]) -> None:
+    """One serves all the patches of a kind, so that each need not name all items of a long list again."""
+
+    def __init__(self, schema: Schema) -> None:
         self._schema = schema
+        self._warnings: list[Diagnostic] = []
+        # By the id of a list that we made and its merge key. Holding the list keeps its id its own.
+        self._made: dict[tuple[int, str | None], tuple[list[Any], _Named]] = {}
+
+    def apply(self, body: dict[str, Any], patch: Field, warnings: list[Diagnostic]) -> dict[str, Any]:
         self._warnings = warnings
+        return self.mapping(body, patch, self._schema.root)
 
     def mapping(self, original: dict[str, Any], patch: Field, node: Node) -> dict[str, Any]:
         if directive := _directive(patch):
@@ -63,8 +109,12 @@ class StrategicMerge:
             )
             return result
         keys = {key: key for key in patch.mapping}  # a patched key is blamed on the patch
-        retained = [key.value for key in patch[_RETAIN]] if patch[_RETAIN].is_set else original
-        merged = {keys.get(key, key): value for key, value in original.items() if key in retained}
+        if patch[_RETAIN].is_set:
+            retained = [key.value for key in patch[_RETAIN]]
+            original = {key: value for key, value in original.items() if key in retained}
+        merged = dict(original)
+        if not keys.keys().isdisjoint(original.keys()):
+            merged = dict(zip(map(keys.get, original, original), original.values(), strict=True))
         for key, change in patch.items():
             if key.startswith(_ORDER):
                 raise InputError(
@@ -76,7 +126,8 @@ class StrategicMerge:
                 )
             if key.startswith(_REMOVE_FROM):
                 if isinstance(items := merged.get(name := key.removeprefix(_REMOVE_FROM)), list):
-                    merged[name] = [item for item in items if item not in [each.value for each in change]]
+                    unwanted = [each.value for each in change]
+                    merged[name] = [item for item in items if item not in unwanted]
             elif key != _RETAIN:
                 merged[key] = self._value(merged.get(key), change, self._schema.child(node, key))
                 if merged[key] is None:
@@ -90,7 +141,7 @@ class StrategicMerge:
         if not (isinstance(patch.value, list) and isinstance(original, list)):
             return self._added(patch)
         if "merge" in strategies:
-            return derived(self._list(original, patch, node), patch.value)
+            return self._list(original, patch, node)
         for item in patch:
             if _directive(item) == "delete":
                 message = "this list has no merge key, so a patch replaces it whole"
@@ -101,40 +152,43 @@ class StrategicMerge:
 
     def _list(self, original: list[Any], patch: Field, node: Node) -> list[Any]:
         merge_key = node.get("x-merge-key")
-
-        def name(item: Any) -> str:
-            return repr(item.get(merge_key) if merge_key and isinstance(item, dict) else item)
-
         for item in patch if merge_key else ():
             if not item[merge_key or ""].is_set and _directive(item) != "replace":
                 message = f"items of this list are matched by {quote(merge_key)}, and this one has none"
                 raise InputError([item.report(REQUIRED_FIELD, message)])
         changes = [item for item in patch if not _directive(item)]
         if any(_directive(item) == "replace" for item in patch):
-            return [_bare(item.value) for item in changes]
-        present, deleted = set(map(name, original)), set()
-        for item in (item for item in patch if _directive(item)):
-            deleted.add(name(item.value))
-            if name(item.value) not in present:
+            return derived([_bare(item.value) for item in changes], patch.value)
+        _, named = self._made.pop((id(original), merge_key), None) or (None, _Named.of(original, merge_key))
+        deletions = [(_name(item.value, merge_key), item) for item in patch if _directive(item)]
+        for name, item in deletions:
+            if name not in named.present:
                 self._idle(item)
-        kept = [item for item in original if name(item) not in deleted]
+        named.take(name for name, _ in deletions)
+        kept = list(named.items) if patch.key == "containers" else []
 
-        groups: dict[str, list[Any]] = {}  # a merge key can repeat, as a port does for two protocols
-        for each in kept:
-            groups.setdefault(name(each), []).append(each)
-        changed: dict[str, list[Any]] = {}
+        taken = named.take(_name(item.value, merge_key) for item in changes)
+        changed: dict[str, tuple[int, list[Any]]] = {}
         for item in changes:
-            group = changed.setdefault(name(item.value), groups.get(name(item.value), []))
+            name = _name(item.value, merge_key)
+            _, group = changed.setdefault(name, taken.get(name, (0, [])))
             if merge_key and group:
                 group[0] = self.mapping(group[0], item, self._schema.child(node, 0))
             elif not group:
                 group.append(self._added(item))
-                if patch.key == "containers":
+                if kept:
                     self._warn_if_misspelt(item["name"], [Field(each)["name"].text for each in kept])
-        untouched = [each for key, group in groups.items() if key not in changed for each in group]
-        return _interleaved(
-            untouched, [each for group in changed.values() for each in group], list(groups), name
-        )
+        # The patch's items in its order. Each other item goes before the first of them that it stood before.
+        passed = placed = 0
+        for name, (others_before, group) in changed.items():
+            passed = max(passed, others_before)
+            named.insert(passed + placed, name, group)
+            placed += len(group)
+        result = derived(list(named.items), patch.value)
+        self._made[id(result), merge_key] = result, named
+        if len(self._made) > _MOST_REMEMBERED:
+            del self._made[next(iter(self._made))]
+        return result
 
     def _added(self, patch: Field) -> Any:
         """A part of the patch that has nothing to be merged with."""
@@ -158,19 +212,3 @@ class StrategicMerge:
         self._warnings.append(
             patch[_DIRECTIVE].report(IDLE_DIRECTIVE, "the object has nothing here, so this does nothing")
         )
-
-
-def _interleaved(
-    untouched: list[Any], changed: list[Any], order: list[str], name: Callable[[Any], str]
-) -> list[Any]:
-    """The patch's items in its order. Each other item goes before the first of them that it stood before."""
-    places = {key: place for place, key in enumerate(order)}
-    result, next_untouched = [], 0
-    for item in changed:
-        while next_untouched < len(untouched) and places[name(untouched[next_untouched])] < places.get(
-            name(item), -1
-        ):
-            result.append(untouched[next_untouched])
-            next_untouched += 1
-        result.append(item)
-    return result + untouched[next_untouched:]

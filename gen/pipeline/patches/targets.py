@@ -1,8 +1,11 @@
 """The objects that a patch's target selects, and what to say when there are none."""
 
-from collections.abc import Iterator, Sequence
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
+from typing import TypeVar
 
 from gen.config import Config
 from gen.diagnostics import Diagnostic, InputError, nearest
@@ -19,7 +22,10 @@ UNMATCHED_PATCH = error(
     "A patch's target matches no rendered object. Set `optional: true` on the patch if that is intended.",
 )
 
+_Key = TypeVar("_Key")
+
 _MOST_CANDIDATES = 1000  # for a suggestion, which is a search
+_MOST_HINTS = 20  # since each looks at all objects
 
 
 class Targets:
@@ -28,10 +34,11 @@ class Targets:
     def __init__(self, manifests: Sequence[Manifest], config: Config) -> None:
         self._manifests = manifests
         self._config = config
-        self._positions: dict[str, dict[str, list[int]]] = {}
-        for position, manifest in enumerate(manifests):
-            for kind in {manifest.kind, ""}:
-                self._positions.setdefault(kind, {}).setdefault(manifest.identity.name, []).append(position)
+        self._hints_left = _MOST_HINTS
+        self._by_kind: dict[str, list[tuple[str, int]]] = {}  # names and positions, sorted
+        for name, position in sorted((each.identity.name, at) for at, each in enumerate(manifests)):
+            for kind in {manifests[position].kind, ""}:
+                self._by_kind.setdefault(kind, []).append((name, position))
 
     @cached_property
     def _addons(self) -> list[set[str]]:
@@ -45,6 +52,14 @@ class Targets:
             {key: value.text for key, value in each.field["metadata"]["labels"].items()} for each in labelled
         ]
 
+    @cached_property
+    def _by_addon(self) -> dict[str, list[int]]:
+        return _inverted(self._addons)
+
+    @cached_property
+    def _by_label(self) -> dict[tuple[str, str], list[int]]:
+        return _inverted(labels.items() for labels in self._labels)
+
     def positions(self, target: Field) -> list[int]:
         kind, name, namespace, addon = (target[key].text for key in ("kind", "name", "namespace", "addon"))
         selector = _selector(target["labelSelector"])
@@ -52,18 +67,32 @@ class Targets:
             if target["kind"].is_set:
                 return []
             raise InputError([target.report(REQUIRED_FIELD, "a target needs kind, addon or labelSelector")])
-        named = self._positions.get(kind, {})
-        names = (
-            [each for each in named if fnmatchcase(each, name or "*")] if "*" in name or not name else [name]
-        )
         return [
             position
-            for each in names
-            for position in named.get(each, ())
-            if namespace in ("", self._manifests[position].identity.namespace)
+            for position in self._candidates(kind, name, addon, selector)
+            for identity in [self._manifests[position].identity]
+            if kind in ("", self._manifests[position].kind)
+            and (fnmatchcase(identity.name, name) if "*" in name else name in ("", identity.name))
+            and namespace in ("", identity.namespace)
             and (not target["addon"].is_set or addon in self._addons[position])
             and (not selector or selects(selector, self._labels[position]))
         ]
+
+    def _candidates(self, kind: str, name: str, addon: str, selector: list[Requirement]) -> list[int]:
+        """By whichever part of the target leaves the fewest, so that many patches need not each try all."""
+        named, start = self._by_kind.get(kind, []), re.split(r"[*?\[]", name)[0]
+        beyond = f"{start}\U0010ffff" if start != name or not name else f"{name}\0"
+        run = range(bisect_left(named, (start,)), bisect_left(named, (beyond,)))
+        ways = [[self._by_addon.get(addon, [])]] if addon else []
+        ways += (
+            [self._by_label.get((each.key, value), []) for value in set(each.values)]
+            for each in selector
+            if each.operator == "In"
+        )
+        fewest = min(ways, key=lambda lists: sum(map(len, lists)), default=None)
+        if fewest is None or len(run) <= sum(map(len, fewest)):
+            return sorted(named[index][1] for index in run)
+        return sorted(position for positions in fewest for position in positions)
 
     def unmatched(self, patch: Field) -> Iterator[Diagnostic]:
         target, config = patch["target"], self._config
@@ -73,7 +102,9 @@ class Targets:
         elif unknown := list(unknown_addon(target["addon"], config, UNMATCHED_PATCH)):
             yield from unknown
         else:
-            yield target.report(UNMATCHED_PATCH, f"no object matches {_wanted(target)}", self._hint(target))
+            self._hints_left -= 1
+            hint = self._hint(target) if self._hints_left >= 0 else ""
+            yield target.report(UNMATCHED_PATCH, f"no object matches {_wanted(target)}", hint)
 
     def _hint(self, target: Field) -> str:
         kind, name, addon = (target[key].text for key in ("kind", "name", "addon"))
@@ -93,6 +124,14 @@ class Targets:
             if addon
             else "nothing is rendered"
         )
+
+
+def _inverted(keys: Iterable[Iterable[_Key]]) -> dict[_Key, list[int]]:
+    positions: dict[_Key, list[int]] = {}
+    for position, own in enumerate(keys):
+        for key in own:
+            positions.setdefault(key, []).append(position)
+    return positions
 
 
 def _selector(field: Field) -> list[Requirement]:

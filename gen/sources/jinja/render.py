@@ -214,6 +214,8 @@ class _Run:
             elif source := self.sandbox.sources.get(name):
                 typed = source.line(line)
                 origin = Origin(source, line, len(typed) - len(typed.lstrip()) + 1, len(typed.strip()) or 1)
+        if self.addon.built_in and isinstance(error, RunawayError | MemoryError):
+            origin = self.cause or origin  # only the size of the user's options can take ours so far
         if isinstance(error, RecursionError | MemoryError):
             return Diagnostic(rules.LIMIT_EXCEEDED, "the template recurses or grows without end", origin)
         message = error.message if isinstance(error, TemplateError) else str(error)

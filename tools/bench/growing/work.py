@@ -18,7 +18,8 @@ class Work(NamedTuple):
 
 def grown(folder: Path, name: str = "grown.json", **settings: Any) -> Path:
     unchecked = {"networking": {"podSubnet": None}}  # or so many nodes would not fit
-    return config(folder / name, extends=str(SMALL), cluster=unchecked, **settings)
+    pools = {"workers": {}} | settings.pop("nodePools", {})  # the small config's all have taints
+    return config(folder / name, extends=str(SMALL), cluster=unchecked, nodePools=pools, **settings)
 
 
 def written(path: Path, documents: Iterable[Any]) -> Path:
