@@ -52,7 +52,8 @@ def valid_name(field: Field, problem: Problem, noun: str = "name") -> Iterator[D
 
 @word
 def optional_name(field: Field, problem: Problem, noun: str = "name") -> Iterator[Diagnostic]:
-    return valid_name(field, problem, noun) if field.value else iter(())
+    if field.value and problem(field.text):
+        yield from valid_name(field, problem, noun)
 
 
 @word
@@ -109,7 +110,7 @@ def duration_in_range(field: Field, low: str = "0s", high: str = "") -> Iterator
 @word
 def not_negative(parent: Field, *keys: str) -> Iterator[Diagnostic]:
     for key in keys:
-        if parent.mapping.get(key):
+        if parent.get(key):
             yield from in_range(parent[key], 0)
 
 

@@ -43,7 +43,7 @@ def byte_length(text: str) -> int:
 def check_label_selector(field: Field, scope: Scope, *, parsed: bool = False) -> Iterator[Diagnostic]:
     """Before 1.27 a server checks an expression's values only where it has `parsed` the selector."""
     yield from check_labels(field["matchLabels"], scope)
-    for expression in field["matchExpressions"]:
+    for expression in field.each("matchExpressions"):
         operator, values = expression["operator"], expression["values"]
         yield from valid_name(expression["key"], names.label_key_problem, "label key")
         yield from choice(operator, _OPERATORS, "a selector operator", needed=True)
@@ -67,15 +67,18 @@ def check_metadata(
     metadata: Field, scope: Scope, name_problem: Problem, *, namespaced: bool, bare_finalizers: bool = False
 ) -> Iterator[Diagnostic]:
     """An object's own metadata. The server drops the namespace of an object that has none."""
-    if metadata["name"] or not metadata["generateName"]:
+    if metadata.get("name") or not metadata.get("generateName"):
         yield from valid_name(metadata["name"], name_problem)
-    yield from optional_name(metadata["generateName"], lambda prefix: _prefix_problem(prefix, name_problem))
+    if metadata.get("generateName"):
+        yield from valid_name(metadata["generateName"], lambda prefix: _prefix_problem(prefix, name_problem))
     if namespaced:
         yield from optional_name(metadata["namespace"], names.dns_label_problem, "namespace")
     yield from check_labels(metadata["labels"], scope)
     yield from check_annotations(metadata["annotations"], scope)
-    yield from _finalizers(metadata["finalizers"], bare_finalizers)
-    yield from _owners(metadata["ownerReferences"])
+    if metadata.get("finalizers"):
+        yield from _finalizers(metadata["finalizers"], bare_finalizers)
+    if metadata.get("ownerReferences"):
+        yield from _owners(metadata["ownerReferences"])
 
 
 def _prefix_problem(prefix: str, name_problem: Problem) -> str | None:
@@ -97,7 +100,7 @@ def check_finalizer(finalizer: Field, *, needs_domain: bool = True) -> Iterator[
 def _finalizers(finalizers: Field, bare: bool) -> Iterator[Diagnostic]:
     for finalizer in finalizers:
         yield from check_finalizer(finalizer, needs_domain=not bare)
-    if finalizers and {"orphan", "foregroundDeletion"} <= set(finalizers.value):
+    if {"orphan", "foregroundDeletion"} <= set(finalizers.value):
         yield finalizers.report(
             CONFLICTING_FIELDS, "orphan and foregroundDeletion cannot both be set", "keep one of them"
         )

@@ -74,9 +74,9 @@ def _deployment(workload: Field, scope: Scope) -> Iterator[Diagnostic]:
     yield from _replica_set(workload, scope)
     spec = workload["spec"]
     update = spec["strategy"]["rollingUpdate"]
-    if spec["strategy"]["type"].text == "Recreate":
+    if spec.get("strategy", "type") == "Recreate":
         yield from forbidden(update, "with the type Recreate")
-    else:
+    elif update:
         yield from int_or_percent(update["maxUnavailable"])
         yield from int_or_percent(update["maxSurge"], capped=False)
         if _is_zero(update["maxUnavailable"]) and _is_zero(update["maxSurge"]):

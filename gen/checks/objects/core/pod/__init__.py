@@ -14,13 +14,15 @@ __all__ = ["CHECKS", "UNDEFINED_PORT", "check_pod_template"]
 
 
 def _check_pod(pod: Field, scope: Scope) -> Iterator[Diagnostic]:
-    yield from check_pod_annotations(pod["metadata"]["annotations"], pod["spec"], scope)
+    if pod.get("metadata", "annotations"):
+        yield from check_pod_annotations(pod["metadata"]["annotations"], pod["spec"], scope)
     yield from check_spec(pod["spec"], scope)
 
 
 def check_pod_template(template: Field, scope: Scope) -> Iterator[Diagnostic]:
-    yield from check_labels(template["metadata"]["labels"], scope)
-    yield from check_annotations(template["metadata"]["annotations"], scope)
+    metadata = template["metadata"]
+    yield from check_labels(metadata["labels"], scope)
+    yield from check_annotations(metadata["annotations"], scope)
     yield from _check_pod(template, scope)
 
 

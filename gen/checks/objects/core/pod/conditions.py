@@ -32,6 +32,8 @@ def exactly_one_known(keys: Collection[str], *, needed: bool = True, **gated: in
     """One alternative. A `gated` one is dropped before its minor, unless its gate is on: it may be either."""
 
     def check(parent: Field, scope: Scope) -> Iterable[Diagnostic]:
+        if [value is not None for key, value in parent.mapping.items() if key in keys] == [True]:
+            return ()
         read = [key for key in keys if key not in gated or scope.since(gated[key])]
         excused = not needed or any(parent[key].is_set for key in gated)
         return at_most_one(parent, read) if excused else exactly_one(parent, read)
@@ -43,9 +45,11 @@ def relaxed_by(gate: str, alpha: int, default: int, *, strict: Check, relaxed: C
     """A rule that a gate loosens: on request from the minor `alpha`, and for all from `default`."""
 
     def check(field: Field, scope: Scope) -> Iterable[Diagnostic]:
-        if not scope.since(alpha):
+        if scope.minor >= default:
+            return relaxed(field, scope)
+        if scope.minor < alpha:
             return strict(field, scope)
-        if (found := list(relaxed(field, scope))) or scope.since(default):
+        if found := list(relaxed(field, scope)):
             return found
         return [
             fault._replace(rule=NEEDS_GATE, message=f"{fault.message} without the feature gate {gate}")

@@ -125,5 +125,5 @@ check_init_containers = each(
 
 def check_container_names(spec: Field, _scope: Scope) -> Iterator[Diagnostic]:
     """Where an init container and another share a name, the server blames the first."""
-    everyone = (*spec["containers"], *spec["initContainers"])
-    return unique((container["name"] for container in everyone), "container name")
+    everyone = spec.each("containers") + spec.each("initContainers")
+    return unique([container["name"] for container in everyone], "container name")

@@ -14,7 +14,7 @@ from gen.checks.vocabulary import (
     forbidden,
     optional_name,
     since,
-    unique,
+    unique_in,
     valid_name,
 )
 from gen.diagnostics import Diagnostic
@@ -44,12 +44,12 @@ def _source_name_problem(name: str) -> str | None:
 
 
 def _no_value_beside(source: Field, _scope: Scope) -> Iterator[Diagnostic]:
-    if source.parent is not None and source.parent["value"]:
+    if source.parent is not None and source.parent.get("value"):
         yield from forbidden(source, "beside a value", "keep one of them")
 
 
 def _repeats(variables: Field) -> Iterator[Diagnostic]:
-    for fault in unique((variable["name"] for variable in variables), "variable"):
+    for fault in unique_in(variables, "name", "variable"):
         yield fault._replace(rule=REPEATED_ENV, hint="only the last value counts")
 
 

@@ -45,7 +45,7 @@ check_devices = each(
 def check_volume_uses(spec: Field, scope: Scope) -> Iterator[Diagnostic]:
     sources = _sources_by_name(spec)
     for container in containers(spec):
-        for mount in container["volumeMounts"]:
+        for mount in container.each("volumeMounts"):
             if mount.mapping.get("name") not in sources:
                 yield from _undefined(mount["name"], sources)
             if mount.mapping.get("mountPropagation") == "Bidirectional":
@@ -60,7 +60,7 @@ def _sources_by_name(spec: Field) -> dict[str, set[str]]:
     """The kind of each volume."""
     return {
         volume["name"].text: {key for key, value in volume.mapping.items() if value is not None} - {"name"}
-        for volume in spec["volumes"]
+        for volume in spec.each("volumes")
     }
 
 
@@ -90,10 +90,9 @@ def _devices(container: Field, sources: dict[str, set[str]]) -> Iterator[Diagnos
 
 
 def _env_files(container: Field, sources: dict[str, set[str]]) -> Iterator[Diagnostic]:
-    for variable in container["env"]:
-        if variable.mapping.get("valueFrom") and (
-            name := variable.at("valueFrom", "fileKeyRef", "volumeName")
-        ):
+    for source in container.set_in_each("env", "valueFrom"):
+        if source.get("fileKeyRef", "volumeName"):
+            name = source["fileKeyRef"]["volumeName"]
             yield from _undefined(name, sources)
             if sources.get(name.text, set()) - {"emptyDir"}:
                 yield name.report(CONFLICTING_FIELDS, "variables can be read only from an emptyDir volume")

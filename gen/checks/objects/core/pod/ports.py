@@ -23,12 +23,12 @@ check_ports = each(
 
 
 def check_host_ports(spec: Field, scope: Scope) -> Iterator[Diagnostic]:
-    on_host = bool(spec["hostNetwork"])
-    together = [entry for container in spec["containers"] for entry in container["ports"]]
+    on_host = bool(spec.get("hostNetwork"))
+    together = [entry for container in spec.each("containers") for entry in container.each("ports")]
     if on_host:
         yield from _same_on_host(together)
     # Init containers run one at a time.
-    for ports in (together, *(list(container["ports"]) for container in spec["initContainers"])):
+    for ports in (together, *(container.each("ports") for container in spec.each("initContainers"))):
         if len(ports) < 2:
             continue
         written = list(_collisions(ports, on_host=on_host and not scope.since(28)))

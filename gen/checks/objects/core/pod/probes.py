@@ -37,7 +37,7 @@ def _enclosing(field: Field, key: str) -> Field:
 def _target_port(target: Field, _scope: Scope) -> Iterator[Diagnostic]:
     yield from port_or_name(target)
     if target.text and not port_name_problem(target.text):
-        declared = [entry["name"].text for entry in _enclosing(target, "name")["ports"]]
+        declared = [entry["name"].text for entry in _enclosing(target, "name").each("ports")]
         if target.text not in declared:
             hint = choices_hint(target.text, declared) or "give the number, or add the port to ports"
             yield target.report(UNDEFINED_PORT, f"the container has no port named {target.quoted}", hint)

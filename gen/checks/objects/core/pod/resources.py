@@ -105,16 +105,17 @@ def _request_fits(resources: Field, name: str, amount: int, limit: int | None) -
 
 
 def _requirements(resources: Field, scope: Scope, problem: Problem) -> Iterator[Diagnostic]:
-    limits, requests = stored_amounts(resources["limits"]), stored_amounts(resources["requests"])
-    yield from _entries(resources["limits"], limits, problem, scope)
-    yield from _entries(resources["requests"], requests, problem, scope)
+    limited, requested = resources["limits"], resources["requests"]
+    limits, requests = stored_amounts(limited), stored_amounts(requested)
+    yield from _entries(limited, limits, problem, scope)
+    yield from _entries(requested, requests, problem, scope)
     for name, amount in requests.items():
         if name not in _COMPUTE or amount > limits.get(name, amount):
             yield from _request_fits(resources, name, amount, limits.get(name))
 
 
 def _named(resources: Field) -> set[str]:
-    return {*resources["limits"].mapping, *resources["requests"].mapping}
+    return {*(resources.get("limits") or ()), *(resources.get("requests") or ())}
 
 
 def _huge_pages_need_compute(resources: Field, used: set[str]) -> Iterator[Diagnostic]:
@@ -133,9 +134,9 @@ def check_overhead(overhead: Field, scope: Scope) -> Iterator[Diagnostic]:
 
 
 def check_pod_resources(spec: Field, scope: Scope) -> Iterator[Diagnostic]:
-    resources = spec["resources"]
-    if not resources:
+    if not spec.get("resources"):
         return
+    resources = spec["resources"]
     # The server fills in what a Pod leaves out from its containers.
     used = {name for holder in containers(spec) for name in _named(holder["resources"])}
     limits_filled = any(name.startswith(_HUGE_PAGES) for name in used)
@@ -179,10 +180,10 @@ def _requested_together(spec: Field) -> Counter[str]:
 
 
 def check_claim_uses(spec: Field, _scope: Scope) -> Iterator[Diagnostic]:
-    declared = [claim["name"].text for claim in spec["resourceClaims"]]
+    declared = [claim["name"].text for claim in spec.each("resourceClaims")]
     for container in containers(spec):
-        if claims := container["resources"]["claims"]:
-            yield from _claim_uses(claims, declared)
+        if container.get("resources", "claims"):
+            yield from _claim_uses(container["resources"]["claims"], declared)
 
 
 def _claim_uses(claims: Field, declared: list[str]) -> Iterator[Diagnostic]:

@@ -59,12 +59,12 @@ def _sysctl_name(name: Field, scope: Scope) -> Iterator[Diagnostic]:
 
 @word
 def _escalation(context: Field) -> Iterator[Diagnostic]:
-    if context["allowPrivilegeEscalation"].value is not False:
+    if context.get("allowPrivilegeEscalation") is not False:
         return
     message, hint = "allowPrivilegeEscalation cannot be false with", "remove one of them"
-    if context["privileged"]:
+    if context.get("privileged"):
         yield context.report(CONFLICTING_FIELDS, f"{message} privileged", hint)
-    if "CAP_SYS_ADMIN" in (context["capabilities"]["add"].value or ()):
+    if "CAP_SYS_ADMIN" in (context.get("capabilities", "add") or ()):
         yield context.report(CONFLICTING_FIELDS, f"{message} CAP_SYS_ADMIN", hint)
 
 
@@ -102,13 +102,13 @@ check_pod_security = fields(
 
 
 def check_host_namespaces(spec: Field, scope: Scope) -> Iterator[Diagnostic]:
-    if spec["hostPID"] and spec["shareProcessNamespace"]:
+    if spec.get("hostPID") and spec["shareProcessNamespace"]:
         yield from forbidden(spec["shareProcessNamespace"], "with hostPID")
-    if scope.since(29):
+    if scope.since(29) and spec.get("securityContext", "sysctls"):
         for sysctl in spec["securityContext"]["sysctls"]:
             yield from _host_sysctl(sysctl["name"], spec)
     if scope.since(33):
-        yield from _own_users(spec, scope) if spec["hostUsers"].value is False else _host_users(spec)
+        yield from _own_users(spec, scope) if spec.get("hostUsers") is False else _host_users(spec)
 
 
 def _host_sysctl(name: Field, spec: Field) -> Iterator[Diagnostic]:
@@ -129,5 +129,6 @@ def _own_users(spec: Field, scope: Scope) -> Iterator[Diagnostic]:
 
 def _host_users(spec: Field) -> Iterator[Diagnostic]:
     for container in containers(spec):
-        if (mount := container["securityContext"]["procMount"]).value == "Unmasked":
+        if container.get("securityContext", "procMount") == "Unmasked":
+            mount = container["securityContext"]["procMount"]
             yield mount.report(CONFLICTING_FIELDS, "Unmasked needs a user namespace", "set hostUsers: false")

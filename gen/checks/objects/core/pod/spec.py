@@ -48,12 +48,14 @@ def _old_service_account(name: Field) -> Iterator[Diagnostic]:
 
 def _creation_faults(spec: Field, scope: Scope) -> Iterator[Diagnostic]:
     """What is refused when a Pod is created, by validation or by admission that is on by default."""
-    if spec["schedulingGates"] and spec["nodeName"] and scope.since(27):
+    if spec.get("schedulingGates") and spec["nodeName"] and scope.since(27):
         yield from forbidden(spec["nodeName"], "while the pod has schedulingGates")
-    if spec["overhead"] and not spec["runtimeClassName"].is_set and scope.since(18):
+    if spec.get("overhead") and not spec["runtimeClassName"].is_set and scope.since(18):
         yield from forbidden(spec["overhead"], "without a RuntimeClass that defines it")
+    if spec.get("priority") is None:
+        return
     priority, name = spec["priority"], spec["priorityClassName"].text
-    if priority.is_set and priority.value != SYSTEM_PRIORITIES.get(name, priority.value):
+    if priority.value != SYSTEM_PRIORITIES.get(name, priority.value):
         message = f"{name} has the priority {SYSTEM_PRIORITIES[name]}"
         yield priority.report(CONFLICTING_FIELDS, message, "remove priority: the server fills it in")
     elif priority and not name:

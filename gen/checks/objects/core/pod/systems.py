@@ -39,6 +39,7 @@ _READ_SINCE = {
     "hostUsers": 33,
     "resources": 34,
 }
+_HOST_PROCESS = ("securityContext", "windowsOptions", "hostProcess")
 _NETBIOS_DOMAIN = r'[^\\/:*?"<>|.][^\\/:*?"<>|]{0,14}'
 _DNS_PART = r"[a-zA-Z0-9](?:[a-zA-Z0-9-]{0,61}[a-zA-Z0-9])?"
 _MOST_CREDENTIAL_BYTES = 64 * 1024
@@ -73,7 +74,7 @@ check_windows_options = fields(
 
 
 def check_os(spec: Field, scope: Scope) -> Iterator[Diagnostic]:
-    if not spec["os"].is_set:
+    if spec.get("os") is None:
         return
     name = spec["os"]["name"]
     yield from choice(name, _NOT_IN_CONTEXT, "an operating system", needed=True)
@@ -88,9 +89,10 @@ def check_os(spec: Field, scope: Scope) -> Iterator[Diagnostic]:
 
 
 def check_host_process(spec: Field, _scope: Scope) -> Iterator[Diagnostic]:
-    default, *own = (
-        holder["securityContext"]["windowsOptions"]["hostProcess"] for holder in (spec, *containers(spec))
-    )
+    holders = (spec, *containers(spec))
+    if not any(holder.get(*_HOST_PROCESS) for holder in holders):
+        return
+    default, *own = (holder.at(*_HOST_PROCESS) for holder in holders)
     for setting in own:
         if setting.is_set and default.is_set and setting.value != default.value:
             note = default.note("the pod's is here")
