@@ -19,6 +19,16 @@ VALUES = [
     *WORDS.split(),
     *["a b", '"a b"', "[a, b]", "{a: 1}", "{a: 1, a: 2}", "&x a", "!!str 1", "a #c", "a: b", "a :b", "- a"],
     *["? a", ": a", "a  b", " a", "a ", '"a" #c', '"a" b', '"a": b', "| #c", "", "", ""],
+    *[
+        """["a, b",'c]', 1, no, null, 1.5]""",
+        "[a,b]",
+        "[a, ]",
+        "[ a]",
+        "[a b]",
+        "[a] #c",
+        "[.inf]",
+        "[a, [b]]",
+    ],
     *["a\tb", "\ta", "a\x85b", "\ufeffa", "a\0"],
 ]
 KEYS = [*(letter + end for letter in "abcdefghijklm" for end in ("", "x", "/z")), "on", '"q"', "<<", "1"]
@@ -110,6 +120,12 @@ def test_around_the_limit_of_nesting(share_read_by_lines, last):
     assert 0 < share_read_by_lines(texts) < 1
 
 
+@pytest.mark.parametrize(("start", "part"), [("b", " b"), ("|\n  b", "\n  b"), ("|+\n  b", "\n")])
+def test_around_the_longest_value(share_read_by_lines, start, part):
+    sizes = (blocks._MOST // 2, *range(blocks._MOST - 2, blocks._MOST + 2))
+    assert share_read_by_lines(f"a: {start}{part * size}\nc: d\n" for size in sizes) > 0
+
+
 def test_the_parser_gets_only_what_is_not_simple(monkeypatch):
     parsed, quick_events = [], reader.quick_events
     monkeypatch.setattr(reader, "parse", None)
@@ -118,7 +134,8 @@ def test_the_parser_gets_only_what_is_not_simple(monkeypatch):
 --- # a comment
 spec:
   containers:
-  - args: [a, b]
+  - env: [{name: a}]
+    args: [a, b]
     image: "a:1"  # another
 
     ports:
@@ -127,8 +144,8 @@ spec:
     one
       two
 """
-    container = {"args": ["a", "b"], "image": "a:1", "ports": [80]}
+    container = {"env": [{"name": "a"}], "args": ["a", "b"], "image": "a:1", "ports": [80]}
     assert list(read_documents(Source("in.yaml", text), Dialect.KUBECTL)) == [
         {"spec": {"containers": [container], "script": "one\n  two\n"}}
     ]
-    assert parsed == ["    args: [a, b]\n"]
+    assert parsed == ["    env: [{name: a}]\n"]

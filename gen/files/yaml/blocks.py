@@ -18,23 +18,27 @@ from gen.values.origins import Map, Seq, Text, located
 # Takes the YAML of one entry or item, its line and its depth. Gives its value in a list, or an empty list.
 ParseEntry = Callable[[str, int, int], list[Any]]
 
+_MOST = 10_000  # words or lines of one value, since a pattern needs memory for each
 _END = r"[ ]*+(?:(?<![^ \n])\#[ -~]*+)?\n"
+_QUOTED = r""""[ !\#-\[\]-~]*+"|'[ -&(-~]*+'"""  # with no escape
 _FURTHER_IN = r"\1(?(2)[ ][ ])[ ]"  # than the key, or else than the dash
 _LINE = re.compile(
     rf"""
-    ([ ]*+)
+    ([ ]*+)  # the indentation, then "key: ", "- key: ", "- " or none of these
     (?: (-[ ])? ([A-Za-z_][\w./-]{{0,200}}+) : (?:[ ]|(?=\n)) | (-[ ]) | )
     (?:
-        {_END}
-      | (?: ((?:[\w./$]|-[\w-]) (?:[!-9;-~]++ | :(?=[!-~]) | [ ]++(?=[!"$-9;-~]))*)
-          | ("[ !\#-\[\]-~]*+" | '[ -&(-~]*+')
+        {_END}  # no value, a word or quoted text that ends here, or any other with all its lines
+      | (?: ((?:[\w./$]|-[\w-]) (?:[!-9;-~]++ | :(?=[!-~]) | [ ]++(?=[!"$-9;-~])){{0,{_MOST}}})
+          | ({_QUOTED})
         ) {_END} (?!{_FURTHER_IN})
-      | (.*+\n (?:{_FURTHER_IN}.*+\n | [ ]*+\n)*)
+      | (.*+\n (?:{_FURTHER_IN}.*+\n | [ ]*+\n){{0,{_MOST}}})
     )""",
     re.ASCII | re.VERBOSE,
 )
 _START = re.compile(f"---{_END}")
 _LITERAL = re.compile(r"\|(-?)\n( ++)([!-~][ -~]*+\n(?:\2[ -~]*+\n|\n)*)")
+_ITEM = re.compile(rf"(?:\w[\w./-]*+|{_QUOTED})", re.ASCII)
+_BRACKETS = re.compile(rf"(?:\{{\}}|\[(?:{_ITEM.pattern}(?:, ?{_ITEM.pattern}){{0,99}})?\])\n", re.ASCII)
 _LINES_BETWEEN_PROBES = 4099  # a prime, so that no document's length keeps in step with it
 _OTHER_BREAKS = "\r\x85\u2028\u2029"
 _NO_TEXTS = frozenset([*NULLS, *BOOLEANS, *NOT_FINITE])
@@ -69,9 +73,9 @@ def read_blocks(  # noqa: C901 - one long loop, since calls for each line would 
 
         if awaiting is not None and (column > edge or (is_item and column == edge)):
             around.append((holder, edge, in_list))
-            if len(around) >= limits.NESTING:
+            if len(around) + 2 > limits.NESTING:  # this line may open two more levels
                 return None
-            value = holder[awaiting] = _block(is_item, source, line, column)
+            value = holder[awaiting] = _holder(is_item, source, line, column)
             holder, edge, in_list = value, column, is_item
         else:
             while column < edge or (column == edge and in_list and not is_item):
@@ -84,7 +88,7 @@ def read_blocks(  # noqa: C901 - one long loop, since calls for each line would 
             column += 2
         if dash:
             around.append((holder, edge, in_list))
-            holder.append(value := _block(False, source, line, column))
+            holder.append(value := _holder(False, source, line, column))
             holder, edge, in_list = value, column, False
         if key:
             if key in holder or key in _NO_TEXTS:
@@ -95,27 +99,24 @@ def read_blocks(  # noqa: C901 - one long loop, since calls for each line would 
                 key.origin = _new(Origin, (source, line, column + 1, length))
             column += length + 2
 
-        if typed := word or quoted:
-            value = word or quoted[1:-1]
-            if word and (word[0] in NUMBER_STARTS or word in _NO_TEXTS):
-                if word in NOT_FINITE:
-                    return None
-                value = resolve(word)
-                if source:
-                    value = located(value, _new(Origin, (source, line, column + 1, len(word))))
-            elif source:
-                value = Text(value)
-                value.origin = _new(Origin, (source, line, column + 1, len(typed)))
+        if word and word[0] not in NUMBER_STARTS and word not in _NO_TEXTS:  # _scalar's commonest case
+            value = word
+            if source:
+                value = Text(word)
+                value.origin = _new(Origin, (source, line, column + 1, len(word)))
+        elif word in NOT_FINITE:
+            return None
+        elif word or quoted:
+            value = _scalar(word or quoted, source, line, column)
         elif other:
-            if (value := _literal(other)) is not None:
-                value = located(value, _new(Origin, (source, line, column + 1, 1)) if source else None)
-            elif parsed := parse_entry(
-                f"{' ' * edge}{key}: {other}" if key else match[0], line - 1, len(around)
-            ):
-                [value] = parsed
-            else:
+            if (lines := other.count("\n")) > _MOST:
                 return None
-            line += other.count("\n") - 1
+            if (value := _familiar(other, source, line, column)) is None:
+                entry = f"{' ' * edge}{key}: {other}" if key else match[0]
+                if not (parsed := parse_entry(entry, line - 1, len(around))):
+                    return None
+                [value] = parsed
+            line += lines - 1
         elif key:
             value, awaiting = None, key
         else:
@@ -127,17 +128,28 @@ def read_blocks(  # noqa: C901 - one long loop, since calls for each line would 
     return document if isinstance(document := top.get("document"), dict) else None
 
 
-def _block(is_list: bool, source: Source | None, line: int, column: int) -> Any:
+def _holder(is_list: bool, source: Source | None, line: int, column: int) -> Any:
     if not source:
         return [] if is_list else {}
-    block = Seq() if is_list else Map()
-    block.origin = _new(Origin, (source, line, column + 1, 1))
-    return block
+    holder = Seq() if is_list else Map()
+    holder.origin = _new(Origin, (source, line, column + 1, 1))
+    return holder
 
 
-def _literal(typed: str) -> str | None:
-    """The text after | or |-, as a CRD has for each description."""
-    if not (match := _LITERAL.fullmatch(typed)):
+def _scalar(typed: str, source: Source | None, line: int, column: int) -> Any:
+    value = typed[1:-1] if typed[0] in "\"'" else resolve(typed)
+    return located(value, _new(Origin, (source, line, column + 1, len(typed)))) if source else value
+
+
+def _familiar(typed: str, source: Source | None, line: int, column: int) -> Any:
+    """A text after | or |-, as CRDs have many, or {}, or a list such as [a, "b"]. Otherwise None."""
+    if literal := _LITERAL.fullmatch(typed):
+        strip, margin, lines = literal.groups()
+        text = lines.replace(f"\n{margin}", "\n").rstrip("\n") + ("" if strip else "\n")
+        return located(text, _new(Origin, (source, line, column + 1, 1))) if source else text
+    if not _BRACKETS.fullmatch(typed):
         return None
-    strip, margin, lines = match.groups()
-    return lines.replace(f"\n{margin}", "\n").rstrip("\n") + ("" if strip else "\n")
+    holder = _holder(typed[0] == "[", source, line, column)
+    for item in _ITEM.finditer(typed):
+        holder.append(_scalar(item[0], source, line, column + item.start()))
+    return holder
