@@ -57,7 +57,8 @@ def _configs(files: Iterable[str | Path]) -> Iterator[Source]:
         with suppress(InputError):
             if file != STDIN and os.path.isfile(file):  # noqa: PTH113 - a pipe can be read only once
                 source = read_source(file, Budget.for_config())
-                if _MAY_NAME_FILES.search(source.text) and is_config(source):
+                has_word = "addons" in source.text or "extends" in source.text  # far quicker than the pattern
+                if has_word and _MAY_NAME_FILES.search(source.text) and is_config(source):
                     yield source
 
 

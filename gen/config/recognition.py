@@ -29,11 +29,10 @@ _ANY_KEY = "|".join(_CONFIG_KEYS)
 
 def is_config(source: Source) -> bool:
     """Whether a file is a config or a layer of one. A broken one must count too, so its text goes first."""
-    has_kind = re.search(r"""^["']?kind["']?\s*:""", source.text, re.MULTILINE)
+    lines = f"\n{source.text}"  # a search for a line break is far quicker than one for ^
+    has_kind = re.search(r"""\n["']?kind["']?\s*:""", lines)
     has_setting = re.search(
-        rf"""^(?:["']?apiVersion["']? *: *["']?{OUR_GROUP}/|["']?(?:{_ANY_KEY})["']? *:)""",
-        source.text,
-        re.MULTILINE,
+        rf"""\n(?:["']?apiVersion["']? *: *["']?{OUR_GROUP}/|["']?(?:{_ANY_KEY})["']? *:)""", lines
     )
     if bool(has_kind) != bool(has_setting):
         return not has_kind

@@ -129,7 +129,8 @@ def _length(node: Node, least: str, most: str) -> _Test:
 
 def _number(node: Node, _: _Named) -> Iterator[_Test]:
     yield from _go_keywords(node)
-    yield lambda value: node.get("minimum", value) <= value <= node.get("maximum", value)
+    if "minimum" in node or "maximum" in node:
+        yield lambda value: node.get("minimum", value) <= value <= node.get("maximum", value)
 
 
 def _string(node: Node, _: _Named) -> Iterator[_Test]:
@@ -160,7 +161,8 @@ def _object(node: Node, named: _Named) -> Iterator[_Test]:
                 return False
         return True
 
-    yield entries_pass
+    if declared or required or others.node is not True:
+        yield entries_pass
     if "propertyNames" in node:
         names = _Tests(node["propertyNames"], named)
         yield lambda value: all(map(names.passes, value))
@@ -177,7 +179,8 @@ def _array(node: Node, named: _Named) -> Iterator[_Test]:
                 return False
         return True
 
-    yield items_pass
+    if "items" in node:
+        yield items_pass
     if node.get("uniqueItems"):
         yield lambda value: len({item for item in value if not isinstance(item, dict | list)}) == len(value)
     if "minItems" in node or "maxItems" in node:
