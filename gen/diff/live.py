@@ -16,6 +16,7 @@ _Path = tuple[str, ...]
 
 # Field managers, by how their names begin. The last stands for whoever wrote before the server kept track.
 _APPLIERS = ("genmanifests", "kubectl", "kustomize-controller", "argocd", "before-first-apply")
+_COPIERS = ("kubectl-expose", "kubectl-debug")  # they give what they make the labels of another object
 
 
 def _under(parent: str, *keys: str) -> list[_Path]:
@@ -112,6 +113,11 @@ def is_real_node(manifest: Manifest) -> bool:
     )
 
 
+def has_kubelet(node: Manifest) -> bool:
+    """A kubelet that finds a Node of its name adopts it, with whatever labels it has."""
+    return any(each["manager"].text == "kubelet" for each in Field(node.body)["metadata"]["managedFields"])
+
+
 def is_controller_taint(key: str) -> bool:
     return key.startswith("node.kubernetes.io/") or key == UNINITIALIZED.key
 
@@ -143,7 +149,8 @@ def label_writers(live: Manifest) -> list[Field]:
 def was_applied(live: Manifest) -> bool:
     """Whether it came from a manifest. A server-side apply leaves no annotation that says so."""
     return last_applied(live) is not None or any(
-        each["manager"].text.startswith(_APPLIERS) for each in label_writers(live)
+        each["manager"].text.startswith(_APPLIERS) and each["manager"].text not in _COPIERS
+        for each in label_writers(live)
     )
 
 

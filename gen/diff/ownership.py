@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from gen.diff.live import is_live, is_the_clusters_own, label_writers, last_applied, was_applied
+from gen.diff.live import has_kubelet, is_live, is_the_clusters_own, label_writers, last_applied, was_applied
 from gen.diff.model import NODE
 from gen.kube.manifest import FAKE_LABEL, OWNER_LABEL, Manifest
 from gen.values.field import Field
@@ -43,7 +43,7 @@ def is_ours(manifest: Manifest, owner: str | None) -> bool:
 
 
 def is_machine(manifest: Manifest) -> bool:
-    return manifest.group_kind == NODE and label(manifest, FAKE_LABEL) != "true"
+    return manifest.group_kind == NODE and (label(manifest, FAKE_LABEL) != "true" or has_kubelet(manifest))
 
 
 def _is_copy(live: Manifest) -> bool:

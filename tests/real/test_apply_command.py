@@ -205,6 +205,16 @@ def test_another_owners_object_and_a_real_node_are_not_taken(site):
     assert "belongs to a machine" in site.apply(config, "--force-conflicts", code=2)
 
 
+def test_a_real_node_that_someone_labelled_with_kubectl_apply_is_not_taken(site):
+    if site.plane.minor < 18:
+        pytest.skip("the server does not record that a kubelet wrote the Node")
+    node = {"apiVersion": "v1", "kind": "Node", "metadata": {"name": "iron-0", "labels": {"a": "b"}}}
+    site.plane.request("POST", "/api/v1/nodes?fieldManager=kubelet", node)
+    site.plane.kubectl("apply", "-f", "-", input=json.dumps(node))
+    config = site.config(nodePools={"iron": {"fake": True, "count": 1}})
+    assert "belongs to a machine" in site.apply(config, "--force-conflicts", code=2)
+
+
 def test_the_capacity_and_taints_of_fake_nodes_change(site):
     def pool(**keys):
         return site.config(nodePools={"sim": {"fake": True, "count": 2, **keys}})

@@ -48,9 +48,8 @@ def names(leftovers):
     return sorted(each.manifest.identity.name for each in leftovers.found)
 
 
-@pytest.mark.parametrize("count", [3, 40])
-def test_an_object_that_was_replaced_or_given_away_since_the_plan_stays(plane, kubectl, apply, count):
-    owner = f"many{count}"
+def test_an_object_that_was_replaced_or_given_away_since_the_plan_stays(plane, kubectl, apply):
+    owner, count = "many", 3
     put(plane, *(config_map(f"{owner}-{n}", owner) for n in range(count)))
     found = find_leftovers(kubectl, owner, []).found
     plane.request("DELETE", f"{MAPS}/{owner}-0")
@@ -71,6 +70,44 @@ def test_the_server_refuses_to_delete_what_was_replaced_in_the_middle_of_the_run
 
     assert list(deletions) == []
     assert plane.request("GET", f"{MAPS}/race-b").status == 200
+
+
+def test_a_large_batch_spares_what_is_replaced_or_given_away_in_the_middle_of_the_run(plane, kubectl):
+    put(plane, *(config_map(f"large-{n:02}", "large") for n in range(12)))
+    deletions = pruning.prune(kubectl, "large", find_leftovers(kubectl, "large", []).found)
+    assert next(deletions).identity.name == "large-00"
+    plane.request("DELETE", f"{MAPS}/large-01")
+    written_to = config_map("large-03", "large") | {"data": {"a": "b"}}
+    put(plane, config_map("large-01", "large"), config_map("large-02", "another"), written_to)
+
+    assert [each.identity.name for each in deletions] == [f"large-{n:02}" for n in range(3, 12)]
+    left = [each["metadata"]["name"] for each in plane.request("GET", MAPS).json()["items"]]
+    assert [name for name in left if name.startswith("large-")] == ["large-01", "large-02"]
+
+
+def test_fake_nodes_go_in_one_call_but_not_one_that_a_kubelet_has_adopted(plane, kubectl, apply):
+    labels = {OWNER: "nodes", "genmanifests/fake": "true"}
+    put(plane, config_map("beside", "nodes"), *(item("v1", "Node", f"n{n}", None, labels) for n in range(12)))
+    status, headers = {"nodeInfo": {"machineID": "1"}}, {"Content-Type": "application/merge-patch+json"}
+    plane.request(
+        "PATCH", "/api/v1/nodes/n0/status?fieldManager=kubelet", {"status": status}, headers=headers
+    )
+
+    assert len(list(pruning.prune(kubectl, "nodes", find_leftovers(kubectl, "nodes", []).found))) == 12
+    assert [each["metadata"]["name"] for each in plane.request("GET", "/api/v1/nodes").json()["items"]] == [
+        "n0"
+    ]
+    assert sum(" delete " in each for each in apply.calls) == 2
+
+
+def test_a_service_from_kubectl_expose_has_only_a_copy_of_the_label(plane, kubectl):
+    spec = {"selector": {"app": "web"}, "ports": [{"port": 80}]}
+    put(plane, item("v1", "Service", "web", "default", {OWNER: "exposed"}, spec=spec))
+    plane.kubectl("expose", "service", "web", "--name=by-hand")
+    assert (
+        plane.kubectl("get", "services", f"--selector={OWNER}=exposed", "-o", "name").stdout.count("\n") == 2
+    )
+    assert names(find_leftovers(kubectl, "exposed", [])) == ["web"]
 
 
 def test_only_leaves_other_addons_and_what_moved_to_them(plane, kubectl):

@@ -12,14 +12,14 @@ from gen.diff.commands import with_flags
 from gen.diff.deletions import recreation
 from gen.diff.effects import Outcome, outcomes, stale_readers
 from gen.diff.immutable import refused_fields
-from gen.diff.live import is_real_node
+from gen.diff.live import has_kubelet, is_real_node
 from gen.diff.model import NODE, Change, Effect, Report, Side
 from gen.diff.objects import Pair, compare_objects
 from gen.diff.output import path_text, subject
-from gen.diff.ownership import other_owner
+from gen.diff.ownership import label, other_owner
 from gen.diff.secrecy import concealed
 from gen.kube.crds import CRD, defined_kind
-from gen.kube.manifest import Identity, Manifest
+from gen.kube.manifest import FAKE_LABEL, Identity, Manifest
 from gen.kubectl import objects
 from gen.kubectl.client import MISSING_RIGHT, Kubectl
 from gen.kubectl.rules import FIELD_CONFLICT, IMMUTABLE_CHANGE, NOT_OURS
@@ -118,7 +118,7 @@ def _changes_nothing(target: Target, pair: Pair | None, rehearsal: Rehearsal) ->
 def _claims(target: Target, result: Manifest | None, owner: str | None, force: bool) -> Iterator[Outcome]:
     """Those that others have to the object or its fields."""
     assert target.live
-    if is_real_node(target.live) and not target.is_managed and not _was_piped(target.live):
+    if _is_a_machines(target):
         yield Outcome("real-node", "it belongs to a machine, and is never taken over")
         return
     if other := other_owner(target.live, owner):
@@ -133,10 +133,17 @@ def _claims(target: Target, result: Manifest | None, owner: str | None, force: b
             yield Outcome("conflict", f"{manager} manages {path_text(path)}; {ending}")
 
 
+def _is_a_machines(target: Target) -> bool:
+    """A manifest may have labelled a machine's Node, but that does not let a fake one take its place."""
+    assert target.live
+    if target.identity[:2] == NODE and label(target.manifest, FAKE_LABEL) and has_kubelet(target.live):
+        return True
+    return is_real_node(target.live) and not target.is_managed and not _was_piped(target.live)
+
+
 def _was_piped(live: Manifest) -> bool:
     entries = live.field["metadata"]["managedFields"]
-    has_kubelet = any(each["manager"].text == "kubelet" for each in entries)
-    return not has_kubelet and any(
+    return not has_kubelet(live) and any(
         (each["manager"].text, each["operation"].text) == ("kubectl", "Apply") for each in entries
     )
 

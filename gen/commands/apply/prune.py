@@ -6,14 +6,16 @@ from itertools import groupby
 
 from gen.commands.apply.leftovers import Leftover, labelled, uid
 from gen.diagnostics import listed, refusal
+from gen.diff.model import NODE
 from gen.diff.ownership import data_held, is_ours
 from gen.kube.manifest import Manifest
 from gen.kubectl.client import Kubectl, failure, reference
 from gen.kubectl.rules import STILL_THERE
 from gen.schema.catalog import catalog_for
 
-# kubectl sends a uid only in a raw call, which takes one object. More than these go in one call, by name.
-_MOST_SINGLY = 10
+# kubectl sends a uid only in a raw call, which takes one object. Fake Nodes come in thousands and hold
+# nothing, so more than these go in one call, by name.
+_MOST_NODES_SINGLY = 10
 _SECONDS_TO_GO = 60
 _WEBHOOKS, _CUSTOM, _SERVERS, _REST = range(4)
 
@@ -24,12 +26,13 @@ def prune(kubectl: Kubectl, owner: str, leftovers: Sequence[Leftover]) -> Iterat
     for _, planned in groupby(doomed, _turn):
         # The plan may have waited long for its answer.
         batch = _still_ours(kubectl, owner, list(planned))
-        if len(batch) > _MOST_SINGLY:
-            objects = [reference(each.manifest) for each in batch]
+        singly, nodes = batch, [each.manifest for each in batch if each.manifest.group_kind == NODE]
+        if len(nodes) > _MOST_NODES_SINGLY:
+            objects = map(reference, nodes)
             kubectl.run("delete", "--ignore-not-found", "--wait=false", "-f", "-", objects=objects)
-            yield from (each.manifest for each in batch)
-        else:
-            yield from (each.manifest for each in batch if _delete(kubectl, each))
+            yield from nodes
+            singly = [each for each in batch if each.manifest.group_kind != NODE]
+        yield from (each.manifest for each in singly if _delete(kubectl, owner, each))
         _await_finalizers(kubectl, owner, batch)
 
 
@@ -53,17 +56,26 @@ def _still_ours(kubectl: Kubectl, owner: str, planned: list[Leftover]) -> list[L
     ]
 
 
-def _delete(kubectl: Kubectl, leftover: Leftover) -> bool:
+def _delete(kubectl: Kubectl, owner: str, leftover: Leftover) -> bool:
+    """An object keeps its uid when another owner takes it, so one that was written to is judged again."""
+    if _delete_if(kubectl, leftover, "uid", "resourceVersion"):
+        return True
+    # Its controller may write more often than we can read.
+    return any(_delete_if(kubectl, each, "uid") for each in _still_ours(kubectl, owner, [leftover]))
+
+
+def _delete_if(kubectl: Kubectl, leftover: Leftover, *unchanged: str) -> bool:
+    metadata = leftover.manifest.body["metadata"]
     options = {
         "apiVersion": "v1",
         "kind": "DeleteOptions",
-        "preconditions": {"uid": uid(leftover.manifest)},
+        "preconditions": {key: metadata[key] for key in unchanged if key in metadata},
         "propagationPolicy": "Background",  # or a Job would leave its pods
     }
     path = leftover.resource.path(leftover.manifest)
     answer = kubectl.run("delete", "--raw", path, "-f", "-", objects=[options], check=False)
-    is_gone = "(NotFound)" in answer.errors or ("(Conflict)" in answer.errors and "UID" in answer.errors)
-    if answer.status and not is_gone:
+    is_another = "(Conflict)" in answer.errors and ("UID" in answer.errors or "resourceVersion" in unchanged)
+    if answer.status and not (is_another or "(NotFound)" in answer.errors):
         raise failure(answer)
     return not answer.status
 
