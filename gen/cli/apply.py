@@ -61,6 +61,7 @@ def apply(config: str, yes: bool, output_format: str, **given: Any) -> None:
     from gen.cli.shared.dialogue import Dialogue
     from gen.cli.shared.run import Run, only_addons
     from gen.commands.apply import run as steps
+    from gen.commands.apply.guard import compared
 
     chosen = steps.Options(**{name: given.pop(name) for name in steps.Options._fields})
     # An unset variable in a script must not mean the current context.
@@ -70,7 +71,7 @@ def apply(config: str, yes: bool, output_format: str, **given: Any) -> None:
         raise click.UsageError("--timeout needs --wait")
     with Run(**given) as run, Dialogue(run, output_format, yes, can_ask=config != "-") as user:
         public = run.render(config)
-        cluster = run.reveal(public, lambda each: only_addons(each, chosen.only))
+        cluster = run.reveal(public, lambda each: only_addons(each, chosen.only), compared)
         manifests = only_addons(cluster, chosen.only)
         run.gate()
         if steps.apply(public, cluster, manifests, chosen, user) and chosen.dry_run:

@@ -1,12 +1,12 @@
 """A comparison without the secrets that a config puts in objects or node files, or a tree leaves out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from gen.diagnostics import Secrets
+from gen.diagnostics import HIDDEN, Secrets
 from gen.diff.canonical import canonical
 from gen.diff.clusters import compare_sides
 from gen.diff.fields import changes
-from gen.diff.model import Change, Effect, Entry, Item, Report, Side
+from gen.diff.model import Change, Effect, Entry, Item, Report, Side, Steps
 from gen.diff.objects import by_identity, compare_objects, stored_identity
 from gen.kube.manifest import Manifest, NodeFile
 
@@ -27,9 +27,8 @@ def compare_discreetly(old: Side, new: Side, cluster: str = "") -> Report:
         report = report._replace(
             entries=sorted(report.entries + entries, key=lambda e: order.index(e.action))
         )
-    return concealed(
-        report, [s for side in (old, new) if (s := side.secrets) is not None and (s or s.references)]
-    )
+    known = [s for side in (old, new) if (s := side.secrets) is not None and (s or s.references)]
+    return concealed(report, known, knows_old=old.secrets is not None)
 
 
 def _settle_objects(old: Side, new: Side) -> tuple[Side, Side, list[Entry]]:
@@ -70,21 +69,39 @@ def _settled_files(side: Side, other: Side) -> list[NodeFile]:
     ]
 
 
-def concealed(report: Report, sides: Sequence[Secrets]) -> Report:
+def concealed(report: Report, sides: Sequence[Secrets], knows_old: bool = False) -> Report:
+    """`knows_old` is whether the old side is a config, as nothing else tells which values were secret."""
+
     def masked(text: str) -> str:
         for secrets in sides:
             text = secrets.masked(text)
         return text
 
-    def change(found: Change) -> Change:
-        """It is hidden whole, as its other side is the secret's old value."""
-        path = tuple(
+    def masked_path(path: Steps) -> Steps:
+        return tuple(
             step._replace(label=masked(step.label)) if isinstance(step, Item) else masked(step)
-            for step in found.path
+            for step in path
         )
-        if any(secrets.within((found.old, found.new, found.lines)) for secrets in sides):
-            return Change(path, found.action, hidden=True)
-        return found._replace(path=path)
+
+    def has_secret(found: Change) -> bool:
+        return any(secrets.within((found.old, found.new, found.lines)) for secrets in sides)
+
+    def changed(entry: Entry) -> Iterator[Change]:
+        """A change is hidden whole, as its other side is the secret's old value.
+
+        That value can also be in a field that goes, at another position of a list, or be a key.
+        """
+        may_have_moved = not knows_old and any(map(has_secret, entry.changes))
+        rekeyed = {each.path[:-1] for each in entry.changes if masked_path(each.path[-1:]) != each.path[-1:]}
+        for each in entry.changes:
+            path = masked_path(each.path)
+            if not knows_old and each.action == "removed" and each.path[:-1] in rekeyed:
+                path = (*path[:-1], Item(HIDDEN, keyed=True) if isinstance(path[-1], Item) else HIDDEN)
+            is_shifted = each.action == "changed" and any(isinstance(s, Item) and not s.keyed for s in path)
+            if has_secret(each) or (may_have_moved and (is_shifted or each.action == "removed")):
+                yield Change(path, each.action, hidden=True)
+            else:
+                yield each._replace(path=path)
 
     def effect(found: Effect) -> Effect:
         """A masked command would do something else, so it becomes a comment."""
@@ -93,5 +110,5 @@ def concealed(report: Report, sides: Sequence[Secrets]) -> Report:
 
     if not sides:
         return report
-    entries = [entry._replace(changes=list(map(change, entry.changes))) for entry in report.entries]
+    entries = [entry._replace(changes=list(changed(entry))) for entry in report.entries]
     return report._replace(entries=entries, effects=list(map(effect, report.effects)))

@@ -67,10 +67,14 @@ class Kubectl:
         *arguments: str,
         objects: Iterable[Mapping[str, Any]] = (),
         check: bool = True,
+        mask: bool = True,
         seconds: float = _SECONDS,
         on_output: Callable[[bytes], None] | None = None,
     ) -> Finished:
-        """`objects` go to standard input, for `-f -`. Without `check`, a failure is the caller's to judge."""
+        """`objects` go to standard input, for `-f -`. Without `check`, a failure is the caller's to judge.
+
+        Without `mask` and `check`, the errors hold secrets, and the caller has to mask what it keeps of them.
+        """
         stdin = "".join(f"{json.dumps(each)}\n" for each in objects).encode()
         command = [self._program, *self.flags, *arguments]
         # A kuberc can give any command other defaults, such as a question before each deletion.
@@ -79,7 +83,7 @@ class Kubectl:
             command, None, stdin=stdin, variables=variables, seconds=seconds, check=False, on_output=on_output
         )
         errors = _LOG_LINE.sub("", finished.errors).strip() or finished.errors
-        finished = finished._replace(errors=self.masked(errors))
+        finished = finished._replace(errors=self.masked(errors) if mask or check else errors)
         if check and finished.status:
             raise failure(finished)
         return finished

@@ -82,17 +82,21 @@ def apply(
     kubectl: Kubectl,
     bodies: Iterable[Body],
     *options: str,
+    mask: bool = True,
     on_output: Callable[[bytes], None] | None = None,
 ) -> Finished:
     # A server-side apply refuses unknown fields by itself, so kubectl need not fetch schemas.
     arguments = ("apply", "--server-side", f"--field-manager={MANAGER}", "--validate=false", "-f", "-")
-    return kubectl.run(*arguments, *options, objects=bodies, check=False, on_output=on_output)
+    return kubectl.run(*arguments, *options, objects=bodies, check=False, mask=mask, on_output=on_output)
 
 
 def rehearse(kubectl: Kubectl, bodies: Iterable[Body]) -> Finished:
-    """The server's dry run. It prints the results only if all objects pass."""
+    """The server's dry run. It prints the results only if all objects pass.
+
+    Its errors are not masked, since a secret such as a user name can also be the name of an object.
+    """
     flag = "--dry-run=server" if client_minor(kubectl) >= 18 else "--server-dry-run"
-    return apply(kubectl, bodies, flag, "--force-conflicts", "-o", "json")
+    return apply(kubectl, bodies, flag, "--force-conflicts", "-o", "json", mask=False)
 
 
 def printed_name(identity: Identity) -> str:

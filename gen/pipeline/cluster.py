@@ -29,3 +29,4 @@ class Cluster(NamedTuple):
 
 
 Part = Callable[[Cluster], Sequence[Manifest | NodeFile]]  # picks what a command prints
+Reads = Callable[[Config], object]  # picks the values of the config that it uses besides

@@ -18,7 +18,7 @@ from gen.diagnostics.referred import with_other_ends
 from gen.files.text import Budget, read_source
 from gen.kube.manifest import Manifest
 from gen.pipeline.capacity import with_carried_capacity
-from gen.pipeline.cluster import Cluster, Draft, Part
+from gen.pipeline.cluster import Cluster, Draft, Part, Reads
 from gen.pipeline.namespaces import with_namespaces
 from gen.pipeline.order import ordered
 from gen.pipeline.reference_kinds import reference_kinds
@@ -100,14 +100,16 @@ class Pipeline:
 
         return check_new_objects(manifests, config.version, self._crds, config.memo)
 
-    def reveal(self, cluster: Cluster, part: Part) -> Cluster:
+    def reveal(self, cluster: Cluster, part: Part, reads: Reads | None = None) -> Cluster:
         """The cluster with the real secrets in `part`. The rest may still hold stand-ins."""
         if not cluster.secrets.references:
             return cluster
         from gen.pipeline.reveal import revealed
 
         source, public = cluster.config.source, cluster.draft
-        return revealed(cluster, part, self._redraft, lambda real: self._render(source, real, False, public))
+        return revealed(
+            cluster, part, reads, self._redraft, lambda real: self._render(source, real, False, public)
+        )
 
     def load(self, file: str | Path | Source) -> tuple[Config, Config]:
         """The config with each of the two stand-ins for its secrets."""

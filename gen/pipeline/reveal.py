@@ -8,15 +8,17 @@ from gen.config.secret_references import read_secret
 from gen.diagnostics import Diagnostic, InputError, Secrets
 from gen.diagnostics.secrecy import SecretReference
 from gen.kube.manifest import Manifest
-from gen.pipeline.cluster import Cluster, Part
+from gen.pipeline.cluster import Cluster, Part, Reads
 from gen.pipeline.order import ordered
 from gen.pipeline.secrecy import Redraft, finished
 
 
-def revealed(cluster: Cluster, part: Part, redraft: Redraft, render: Callable[[Secrets], Cluster]) -> Cluster:
+def revealed(
+    cluster: Cluster, part: Part, reads: Reads | None, redraft: Redraft, render: Callable[[Secrets], Cluster]
+) -> Cluster:
     real, errors = {}, list[Diagnostic]()
     for reference, origin in cluster.secrets.references.items():
-        if _is_needed(reference, cluster, part, redraft):
+        if _is_needed(reference, cluster, part, reads, redraft):
             try:
                 real[reference] = read_secret(reference, origin)
             except InputError as error:
@@ -33,11 +35,15 @@ def revealed(cluster: Cluster, part: Part, redraft: Redraft, render: Callable[[S
     return result._replace(warnings=_about_real_values(result.warnings, cluster.warnings, secrets))
 
 
-def _is_needed(reference: SecretReference, cluster: Cluster, part: Part, redraft: Redraft) -> bool:
+def _is_needed(
+    reference: SecretReference, cluster: Cluster, part: Part, reads: Reads | None, redraft: Redraft
+) -> bool:
     """Two stand-ins take the same branch of a test, so equal output does not show that a secret is unused."""
     if len(cluster.secrets.references) == 1 and any(each.holds_secret for each in part(cluster)):
         return True
     other = redraft(cluster.config.source, Secrets(varied=[reference]))
+    if reads and reads(other.config) != reads(cluster.config):
+        return True
     manifests = ordered(finished(other, cluster.draft))
     varied = cluster._replace(config=other.config, manifests=manifests, node_files=other.node_files)
     if list(_bearing_on(part, varied)) != list(_bearing_on(part, cluster)):

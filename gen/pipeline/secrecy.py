@@ -10,7 +10,9 @@ from gen.diagnostics import Diagnostic, InputError, Secrets, Source
 from gen.diagnostics.referred import with_other_ends
 from gen.diagnostics.rules import MISPLACED_SECRET
 from gen.kube.copies import expanded
+from gen.kube.images import mirrored
 from gen.kube.manifest import PRIVATE_MODE, Manifest
+from gen.kube.workloads import containers
 from gen.pipeline.cluster import Draft
 from gen.pipeline.finish import finish_workloads, with_owner
 from gen.pipeline.order import ordered
@@ -53,8 +55,18 @@ def finished(draft: Draft, public: Draft | None) -> list[Manifest]:
 def _marked(draft: Draft, other: Draft, secrets: Secrets) -> Draft:
     """`draft`, in which each part holds a secret that does so in `other`, or that differs from it."""
     _refuse_other_names(draft, other, secrets)
+    mirrors, others = (each.config.cluster["imageMirrors"] for each in (draft, other))
+
+    def differs(each: Manifest, twin: Manifest) -> bool:
+        """Mirrors come after the draft, and can be secret too."""
+        if each.body != twin.body:
+            return True
+        pod = each.pod if mirrors != others else None
+        images = [container["image"].text for container in containers(pod["spec"])] if pod else []
+        return any(mirrored(image, mirrors) != mirrored(image, others) for image in images)
+
     manifests = [
-        Manifest(each.body, each.addon, each.cause, twin.holds_secret or each.body != twin.body)
+        Manifest(each.body, each.addon, each.cause, twin.holds_secret or differs(each, twin))
         for each, twin in zip(draft.manifests, other.manifests, strict=True)
     ]
     files = [

@@ -22,6 +22,8 @@ for part, error in state["errors"].items():
         sys.exit(error)
 if "/version" in words or "--client" in words:
     print(json.dumps({"gitVersion": "v1.34.3", "clientVersion": {"gitVersion": "v1.34.3"}}))
+elif "kubeadm-config" in words and state["endpoint"]:
+    print(json.dumps({"data": {"ClusterConfiguration": "controlPlaneEndpoint: " + state["endpoint"]}}))
 elif "--raw" in words:
     sys.exit("Error from server (NotFound): not found")
 elif "get -f -" in words:
@@ -57,8 +59,9 @@ def cluster(gm, monkeypatch):
     script.chmod(0o755)
     monkeypatch.setenv("PATH", str(script.parent.absolute()))
 
-    def prepare(live=(), errors=(), writes=()):
-        gm.write("state.json", json.dumps({"live": live, "errors": dict(errors), "writes": writes}))
+    def prepare(live=(), errors=(), writes=(), endpoint=""):
+        state = {"live": live, "errors": dict(errors), "writes": writes, "endpoint": endpoint}
+        gm.write("state.json", json.dumps(state))
 
     prepare()
     return prepare
@@ -156,3 +159,60 @@ def test_the_servers_words_are_freed_of_a_secret_in_any_encoding(gm, cluster, mo
     err = gm(*APPLY, "--yes").err
     assert "(hidden) (hidden): Invalid value: (hidden): bad" in err
     assert "hunter22" not in Path("calls").read_text()
+
+
+def test_a_refusal_is_understood_when_a_secret_is_also_the_objects_name(gm, cluster):
+    gm.config("""
+addons:
+  mine:
+    objects:
+      - {apiVersion: v1, kind: Secret, metadata: {name: s, namespace: default}, stringData: {user: postgres}}
+      - {apiVersion: v1, kind: ConfigMap, metadata: {name: postgres, namespace: default}, data: {k: new}}
+""")
+    old = live()
+    old["metadata"]["name"] = "postgres"
+    cluster(live=[old], errors={"--dry-run": IMMUTABLE.replace('"a"', '"postgres"')})
+    assert (rules(gm, "--yes"), writes()) == (["immutable-change"], [])
+
+
+def test_a_denial_of_the_dry_run_is_freed_of_secrets(gm, cluster, monkeypatch):
+    gm.config(CONFIG.replace("new", "{$env: K}"))
+    monkeypatch.setenv("K", "hunter22")
+    cluster(errors={"--dry-run": 'Error from server: forbidden: User "hunter22" cannot patch resource'})
+    assert 'User "(hidden)" cannot patch' in gm(*APPLY, "--yes").err
+
+
+@pytest.mark.parametrize(
+    ("was", "data"),
+    [
+        ({"k": "old-word"}, "{moved: {{ options.token }}, shown: plain}"),
+        ({"old-word": "admin"}, '{"{{ options.token }}": admin, shown: plain}'),
+    ],
+)
+def test_a_secrets_old_value_is_not_shown_from_another_place_or_as_a_key(gm, cluster, was, data):
+    options = "options: {properties: {token: {type: string, writeOnly: true}}}"
+    head = "apiVersion: genmanifests/v1\nkind: Addon\ndescription: Mine.\noutputs: [{template: m.yaml.j2}]"
+    start = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a, namespace: default}"
+    gm.write("own/mine/addon.yaml", f"{head}\n{options}")
+    gm.write(
+        "own/mine/m.yaml.j2",
+        f"{start}\ndata: {data}",
+    )
+    gm.config("addonPaths: [own]\naddons: {mine: {token: new-word}}")
+    old = live(data=was)
+    old["metadata"]["managedFields"][0]["fieldsV1"] = {"f:data": {f"f:{key}": {} for key in was}}
+    cluster(live=[old])
+    code, out, _ = gm(*APPLY, "--dry-run")
+    assert (code, "-word" in out, '+ data.shown: "plain"' in out) == (1, False, True), out
+
+
+def test_the_guard_reads_a_secret_endpoint_that_no_object_holds(gm, cluster, monkeypatch):
+    cluster(endpoint="private.example.com:6443")
+    secret = ("--dry-run", "--set", "cluster.controlPlaneEndpoint={$env: ENDPOINT}")
+    monkeypatch.delenv("ENDPOINT", raising=False)
+    assert rules(gm, *secret) == ["missing-secret"]
+    assert gm(*APPLY, *secret, "--set", "checks.ignore=[other-cluster]").code == 1
+    monkeypatch.setenv("ENDPOINT", "private.example.com")
+    assert gm(*APPLY, *secret).code == 1
+    monkeypatch.setenv("ENDPOINT", "another.example.com")
+    assert rules(gm, *secret) == ["other-cluster"]

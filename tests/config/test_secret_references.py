@@ -352,3 +352,14 @@ def test_a_marker_reaches_only_what_render_and_node_files_print(gm, agent, monke
         for command in (("render", "config.yaml"), ("node-files", "config.yaml", "workers")):
             assert not found_in(gm(*command, *setting).err)
         monkeypatch.setenv(name, marker)
+
+
+def test_a_workload_with_a_secret_mirror_stays_out_of_the_tree(gm, monkeypatch):
+    monkeypatch.setenv("MIRROR", "private.example.org")
+    config = "addons: {coredns: }"
+    mirror = ("--set", "cluster.imageMirrors={registry.k8s.io: {$env: MIRROR}}")
+    secret = gm.objects(config, *mirror, "--secrets")
+    assert list(secret) == ["Deployment/coredns"]
+    assert '"image": "private.example.org/' in json.dumps(secret)
+    assert "left out Deployment" in gm("render", "config.yaml", *mirror, "--out", "tree").err
+    assert "image:" not in Path("tree/manifests/coredns.yaml").read_text()

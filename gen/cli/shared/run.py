@@ -10,7 +10,8 @@ import click
 from gen.cli.shared.console import Console
 from gen.diagnostics import Diagnostic, InputError, choices_hint
 from gen.files.text import STDIN
-from gen.kube.manifest import NAMESPACES, Manifest, NodeFile
+from gen.kube.manifest import NAMESPACES, Manifest
+from gen.pipeline.cluster import Part, Reads
 from gen.pipeline.render import Cluster, Pipeline
 
 _T = TypeVar("_T")
@@ -36,8 +37,8 @@ class Run(Console):
         self.collect(cluster.warnings)
         return cluster
 
-    def reveal(self, cluster: Cluster, part: Callable[[Cluster], Sequence[Manifest | NodeFile]]) -> Cluster:
-        revealed = self.pipeline.reveal(cluster, part)
+    def reveal(self, cluster: Cluster, part: Part, reads: Reads | None = None) -> Cluster:
+        revealed = self.pipeline.reveal(cluster, part, reads)
         self.collect(revealed.warnings)
         return revealed
 

@@ -27,9 +27,7 @@ _HINT = f"choose the right cluster with --kubeconfig and --context\nif the chang
 
 def guard(kubectl: Kubectl, config: Config, manifests: Sequence[Manifest]) -> list[Diagnostic]:
     """The warnings, if the run may go on. It only reads, and `kubectl` must be connected."""
-    # A waiver for one addon does not count, since these rules are about none.
-    waivers = config.field["checks"]["ignore"]
-    waived = {each.text or each["rule"].text for each in waivers if not each["addon"].is_set}
+    waived = _waived(config)
     found = list(_version(config, kubectl.server_version))
     if OTHER_CLUSTER.id not in waived:
         found += _differences(config, _identity(kubectl), manifests)
@@ -40,6 +38,19 @@ def guard(kubectl: Kubectl, config: Config, manifests: Sequence[Manifest]) -> li
         hint = f"nothing was changed in {where}\n{first.hint}"
         raise InputError([first._replace(hint=hint), *(each._replace(hint="") for each in others)])
     return found
+
+
+def compared(config: Config) -> list[object]:
+    """The values that the guard compares with the cluster's, so that a secret among them gets read."""
+    if OTHER_CLUSTER.id in _waived(config):
+        return []
+    return [config.field["cluster"][key].value for key in ("controlPlaneEndpoint", "networking")]
+
+
+def _waived(config: Config) -> set[str]:
+    """A waiver for one addon does not count, since these rules are about none."""
+    waivers = config.field["checks"]["ignore"]
+    return {each.text or each["rule"].text for each in waivers if not each["addon"].is_set}
 
 
 def _identity(kubectl: Kubectl) -> ClusterIdentity:

@@ -33,7 +33,7 @@ def rehearse(kubectl: Kubectl, targets: Sequence[Target]) -> Rehearsal:
             found.results.update({each.identity: each for each in objects_in(finished)})
             break
         said = objects.complaints(finished)
-        found.denials.extend(filter(_DENIED.search, said))
+        found.denials.extend(map(kubectl.masked, filter(_DENIED.search, said)))
         for complaint in said:
             named = [each for each in targets if f'"{each.identity.name}"' in complaint]
             named = [each for each in named if objects.is_about(complaint, each.identity)]
@@ -41,10 +41,10 @@ def rehearse(kubectl: Kubectl, targets: Sequence[Target]) -> Rehearsal:
                 # The server names no namespace, and the advice to delete must not hit a namesake.
                 for each in (each for each in named if each.identity not in found.refusals):
                     alone = objects.rehearse(kubectl, [each.body])
-                    found.refusals[each.identity] = "\n".join(objects.complaints(alone))
+                    found.refusals[each.identity] = kubectl.masked("\n".join(objects.complaints(alone)))
             else:
                 for each in named:
-                    found.refusals.setdefault(each.identity, complaint)
+                    found.refusals.setdefault(each.identity, kubectl.masked(complaint))
         passing = [each for each in targets if each.identity not in found.refusals]
         targets = [each for each in passing if each.live] if len(passing) < len(targets) else []
     return found
