@@ -82,6 +82,9 @@ class Secrets:
     def is_stand_in(self, value: object) -> bool:
         return bool(self._referred.get(_place(getattr(value, "origin", None))))
 
+    def stand_in_of(self, reference: SecretReference) -> str:
+        return self._referred.get(_place(self.references[reference]), "")
+
     def is_referred(self, value: Any) -> bool:
         """Whether all that was typed of a value is references to secrets."""
         origins = [getattr(each, "origin", None) for each in scalars(value)]

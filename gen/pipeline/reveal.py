@@ -1,24 +1,32 @@
 """The render with real secrets, which reads those that can bear on what is printed."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
 from gen.config import Config, EnabledAddon
 from gen.config.secrecy import addon_texts, paths_below
 from gen.config.secret_references import read_secret
 from gen.diagnostics import Diagnostic, InputError, Secrets
-from gen.diagnostics.secrecy import SecretReference
+from gen.diagnostics.secrecy import SecretReference, scalars
 from gen.kube.manifest import Manifest
 from gen.pipeline.cluster import Cluster, Part, Reads
 from gen.pipeline.order import ordered
 from gen.pipeline.secrecy import Redraft, finished
+from gen.schema.stand_ins import first_stand_ins_in
 
 
 def revealed(
     cluster: Cluster, part: Part, reads: Reads | None, redraft: Redraft, render: Callable[[Secrets], Cluster]
 ) -> Cluster:
     real, errors = {}, list[Diagnostic]()
+    shown = _shown(cluster, part)
+    others = [each for each in cluster.secrets.references if each not in shown]
+    needed = {
+        *shown,
+        *_needed_among(others, lambda some: _is_any_needed(some, cluster, part, reads, redraft)),
+    }
     for reference, origin in cluster.secrets.references.items():
-        if _is_needed(reference, cluster, part, reads, redraft):
+        if reference in needed:
             try:
                 real[reference] = read_secret(reference, origin)
             except InputError as error:
@@ -35,13 +43,38 @@ def revealed(
     return result._replace(warnings=_about_real_values(result.warnings, cluster.warnings, secrets))
 
 
-def _is_needed(
-    reference: SecretReference, cluster: Cluster, part: Part, reads: Reads | None, redraft: Redraft
+def _shown(cluster: Cluster, part: Part) -> set[SecretReference]:
+    """Those whose stand-ins can be seen, which spares a render for each."""
+    texts = {each for each in scalars(list(_bearing_on(part, cluster))) if isinstance(each, str)}
+    for made, read in reversed(cluster.config.made_from):
+        if made in texts:
+            texts.update(each for each in scalars([field.value for field in read]) if isinstance(each, str))
+    seen = {stand_in for text in texts for stand_in in first_stand_ins_in(text)}
+    typed = {each: cluster.secrets.stand_in_of(each) for each in cluster.secrets.references}
+    namesakes = Counter(typed.values())  # one path, typed in layers of different folders
+    return {each for each, stand_in in typed.items() if stand_in in seen and namesakes[stand_in] == 1}
+
+
+def _needed_among(
+    references: list[SecretReference], has_needed: Callable[[list[SecretReference]], bool]
+) -> Iterator[SecretReference]:
+    """By halves, so that one render clears any number of secrets that have no bearing."""
+    if not references or not has_needed(references):
+        return
+    if len(references) == 1:
+        yield references[0]
+        return
+    for half in (references[: len(references) // 2], references[len(references) // 2 :]):
+        yield from _needed_among(half, has_needed)
+
+
+def _is_any_needed(
+    references: list[SecretReference], cluster: Cluster, part: Part, reads: Reads | None, redraft: Redraft
 ) -> bool:
     """Two stand-ins take the same branch of a test, so equal output does not show that a secret is unused."""
     if len(cluster.secrets.references) == 1 and any(each.holds_secret for each in part(cluster)):
         return True
-    other = redraft(cluster.config.source, Secrets(varied=[reference]))
+    other = redraft(cluster.config.source, Secrets(varied=set(references)))
     if reads and reads(other.config) != reads(cluster.config):
         return True
     manifests = ordered(finished(other, cluster.draft))

@@ -43,6 +43,13 @@ def holds_stand_in(text: str) -> bool:
     return isinstance(text, StandIn) or any(re.search(f"[{letters}]{{16}}", text) for letters in _LETTERS)
 
 
+def first_stand_ins_in(text: str) -> list[str]:
+    """Each piece of a text that may be a first stand-in, as it was before a schema exchanged it."""
+    if isinstance(text, StandIn):
+        return [stand_in(text.name, 0)]
+    return re.findall(f"(?=([{_LETTERS[0]}]{{16}}))", text)
+
+
 def fitted(value: StandIn, node: Node, accepts: Callable[[str], bool]) -> StandIn:
     """One that `accepts` takes, if we can make it. Otherwise the value stays as it is."""
     if "enum" in node or "const" in node or list(types_of(node)) == ["boolean"]:
