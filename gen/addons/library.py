@@ -59,7 +59,7 @@ def _users(folder: Path, named_at: Origin | None) -> Addon:
 
     if problem := dns_label_problem(folder.name):
         raise refusal(INVALID_NAME, f"the folder {folder} cannot name an addon: {problem}", named_at)
-    source = read_source(folder / _DESCRIPTOR, Budget.for_config())
+    source = read_source(folder / _DESCRIPTOR, Budget.for_one("a file of an addon"))
     schema = config_schema(own_schema("addon"), catalog_for(None))
     typed = schema.typed(read_only_document(source), defaults=True)
     spec = Document(typed, fallback=Origin(source, 1))

@@ -180,7 +180,7 @@ def _no_config(source: Source) -> Source:
 
 
 def _index(folder: Path) -> index.Index:
-    return index.parse_index(read_source(folder / index.NAME, Budget.for_config()))
+    return index.parse_index(read_source(folder / index.NAME, Budget.for_one("a tree's index")))
 
 
 def _tree(folder: Path | None, reading: _Reading, context: str) -> Side:

@@ -19,6 +19,8 @@ from gen.values.references import Spliced, is_reference
 
 Path = tuple[str | int, ...]
 
+_MOST_CANDIDATES = 200  # for a suggestion, which is a search
+
 
 class NoValueError(Exception):
     """A path leads nowhere. The arguments are a message and a hint."""
@@ -109,7 +111,8 @@ class Lookup:
             hint = f"write a key that holds dots in brackets: {parent[dotted].path}" if dotted else ""
             if not path[:-1] and (meant := did_you_mean(str(key), self._places[()]["vars"].mapping)):
                 hint = f"{meant} Its path starts with vars."
-            raise NoValueError(f"{where} has no key {quote(key)}", hint or choices_hint(key, names))
+            hint = hint or choices_hint(key, names if len(names) <= _MOST_CANDIDATES else ())
+            raise NoValueError(f"{where} has no key {quote(key)}", hint)
 
     def _is_implied(self, parent: Place, path: Path) -> bool:
         if path[:-1] == ("addons",) and path[-1] in parent.mapping:

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from gen.diagnostics import InputError, Origin, Secrets, refusal
-from gen.diagnostics.rules import fatal
+from gen.diagnostics.rules import LIMIT_EXCEEDED, fatal
 from gen.diagnostics.secrecy import SecretReference
 from gen.files.text import Budget, locate_file, read_source, typed_text
 from gen.schema.stand_ins import stand_in
@@ -45,9 +45,11 @@ def read_secret(reference: SecretReference, origin: Origin | None) -> str:
             raise missing("is not UTF-8")
     else:
         try:
-            text = read_source(Path(reference.name), Budget.for_config()).text
+            text = read_source(Path(reference.name), Budget.for_one("a secret")).text
         except InputError as error:
             found = error.diagnostics[0]
+            if found.rule == LIMIT_EXCEEDED:
+                raise InputError([found._replace(origin=origin)]) from None
             # A message with a line names one of the file's bytes.
             reason = "it is not UTF-8" if found.origin and found.origin.line else found.message
             raise missing(f"cannot be read: {reason.removeprefix('cannot read it: ')}") from None

@@ -33,6 +33,10 @@ class Budget:
         return cls(limits.CONFIG_BYTES, "a config with all its layers")
 
     @classmethod
+    def for_one(cls, what: str) -> "Budget":
+        return cls(limits.CONFIG_BYTES, what)
+
+    @classmethod
     def for_manifests(cls) -> "Budget":
         return cls(limits.MANIFEST_BYTES, "manifests")
 

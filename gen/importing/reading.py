@@ -73,7 +73,7 @@ class Documents:
 
     def _without_node_lists(self, files: Sequence[str]) -> list[Source]:
         """Takes in the files that hold only Nodes. The others share the smaller limit of a config."""
-        for_all, for_others = Budget.for_manifests(), Budget.for_config()
+        for_all, for_others = Budget.for_manifests(), Budget.for_one("the files to import, apart from Nodes,")
         others = []
         for file in files:
             left = for_all.left

@@ -184,13 +184,15 @@ class _Parser:
         elif body := self._snippets[name.text]:
             self._imported += len(body)
             if self._imported > _MOST_IMPORTED:
-                raise CorefileError(f"the import on the Corefile's line {word.line} never ends", word)
+                message = f"the import on the Corefile's line {word.line} never ends"
+                raise CorefileError(f"{message}, or passes the limit of {_MOST_IMPORTED:,} words", word)
             self._ahead += [*body[:0:-1], body[0]._replace(starts_line=True)]
         return True
 
     def _block(self, brace: Token | None, depth: int) -> list[Directive]:
         if brace and depth > _DEEPEST:
-            raise CorefileError(f"the block on the Corefile's line {brace.line} is nested too deeply", brace)
+            message = f"the block on the Corefile's line {brace.line} is nested too deeply"
+            raise CorefileError(f"{message}: the limit is {_DEEPEST} levels", brace)
         directives: list[Directive] = []
         while self._ahead:
             if closing := self._take("}"):

@@ -99,7 +99,7 @@ def plan_tree(folder: Path, tree: Tree, checking: bool = False) -> Plan:
 def _index(root: Path, below: Path, problems: list[Diagnostic]) -> Index:
     if _read(root, below / index.NAME, problems) is None:
         return Index()
-    return parse_index(read_source(root / below / index.NAME, Budget.for_config()))
+    return parse_index(read_source(root / below / index.NAME, Budget.for_one("a tree's index")))
 
 
 def _refuse_another_s_folder(folder: Path, tree: Tree) -> None:

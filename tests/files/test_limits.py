@@ -16,14 +16,14 @@ DEEP = 50_000
 LEVELS, NODES, STEPS, TEXT = "100 levels", "1,000,000 nodes", "2,000,000 steps", "128 MiB"
 
 
-def capped(*args, stdin=subprocess.DEVNULL, memory=1024 * limits.MIB):
+def capped(*args, stdin=subprocess.DEVNULL, memory=1024 * limits.MIB, **variables):
     return subprocess.run(
         [sys.executable, "-m", "gen", *map(str, args)],
         stdin=stdin,
         capture_output=True,
         text=True,
         timeout=120,
-        env={"PYTHONPATH": str(Path(limits.__file__).parents[2])},
+        env={"PYTHONPATH": str(Path(limits.__file__).parents[2]), **variables},
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (memory, memory)),
     )
 
@@ -92,8 +92,7 @@ def test_layers_count_towards_a_config_s_size(gm):
 
 
 def test_oversize_manifests(gm):
-    with Path("in.yaml").open("wb") as sparse:
-        sparse.truncate(limits.MANIFEST_BYTES + 1)
+    sparse("in.yaml", limits.MANIFEST_BYTES + 1)
     assert "256 MiB" in refusal("validate", "in.yaml")
 
 
@@ -101,6 +100,91 @@ def test_oversize_manifests(gm):
 def test_endless_standard_input(command, limit):
     with Path("/dev/zero").open("rb") as endless:
         assert limit in refusal(command, "-", stdin=endless)
+
+
+def sparse(name, size):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    with Path(name).open("ab") as file:
+        file.truncate(size)
+
+
+SECRET = """
+    addons:
+      a:
+        objects:
+          - {apiVersion: v1, kind: Secret, metadata: {name: a, namespace: default}, stringData: {a: VALUE}}
+"""
+OWN_ADDON = "addonPaths: [mine]\naddons: {mine: }"
+FILES = {  # the file, the config's text, the command, and the limit in MiB
+    "a secret": ("big", SECRET.replace("VALUE", "{$file: big}"), "render config.yaml", 8),
+    "a file of an addon": ("mine/main.j2", OWN_ADDON, "render config.yaml", 8),
+    "a policy": ("big", "addons: {descheduler: {policyFile: big}}", "render config.yaml", 8),
+    "an addon's manifests": ("big.yaml", "addons: {a: {manifests: [big.yaml]}}", "render config.yaml", 256),
+    "a kustomization": ("k/kustomization.yaml", "addons: {a: {kustomization: k}}", "render config.yaml", 256),
+    "a folder of CRDs": ("crds/big.yaml", "", "validate config.yaml --crds crds", 256),
+    "a folder of manifests": ("repo/big.yaml", "", "validate repo", 256),
+    "workloads to place": ("big.yaml", "", "placement config.yaml big.yaml", 256),
+    "a side of a diff": ("big.yaml", "", "diff big.yaml config.yaml", 256),
+    "Nodes to import": ("big.yaml", "", "import big.yaml", 256),
+    "other files to import": ("big.yaml", "", "import big.yaml", 8),
+    "an index, to render": ("tree/.genmanifests", "", "render config.yaml --out tree", 8),
+    "an index, to compare": ("tree/.genmanifests", "", "diff tree config.yaml", 8),
+}
+
+
+@pytest.mark.parametrize("case", FILES)
+def test_a_file_that_is_one_byte_too_long(gm, case):
+    file, config, command, limit = FILES[case]
+    gm.write("mine/addon.yaml", ADDON)
+    gm.config(config)
+    sparse(file, limit * limits.MIB + 1)
+    assert f"is {limit} MiB" in refusal(*command.split())
+
+
+def test_the_longest_variable_that_linux_passes_on_is_a_secret(gm):
+    token = "x" * (128 * 1024 - len("TOKEN=") - 1)
+    assert token in capped("render", gm.config(SECRET.replace("VALUE", "{$env: TOKEN}")), TOKEN=token).stdout
+
+
+def test_a_secret_at_the_limit_is_read(gm):
+    gm.write("big", "".join(f"{n:063x}\n" for n in range(limits.CONFIG_BYTES // 64)))
+    done = capped("render", gm.config(SECRET.replace("VALUE", "{$file: big}")))
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "error[out-of-range]" in done.stderr  # a Secret holds 1 MiB
+
+
+def test_a_gitignore_past_the_limit_hides_nothing(gm):
+    gm.write("repo/a.yaml", CONFIG_MAP + "data: 1")
+    gm.write("repo/.gitignore", "a.yaml\n#")
+    sparse("repo/.gitignore", limits.CONFIG_BYTES + 1)
+    assert "repo/a.yaml:4:7: error[wrong-type]" in capped("validate", "repo").stderr
+
+
+def test_a_kubectl_that_prints_without_end(gm):
+    gm.write("bin/kubectl", "#!/bin/sh\nexec /bin/cat /dev/zero\n").chmod(0o755)
+    arguments = ("apply", gm.config("addons: {kube-proxy: }"), "--dry-run", "--kubeconfig", gm.write("k", ""))
+    assert "kubectl is 256 MiB" in refusal(*arguments, PATH=str(Path("bin").absolute()))
+
+
+@pytest.mark.parametrize(
+    ("corefile", "limit"),
+    [
+        (". {\n" + "a {\n" * DEEP, "50 levels"),
+        ("(a) {\nimport a\nimport a\n}\n. {\nimport a\n}", "100,000 words"),
+    ],
+    ids=["blocks", "imports"],
+)
+def test_a_corefile_that_nests_or_expands_without_end(gm, corefile, limit):
+    done = capped("render", gm.config(f"addons: {{coredns: {{corefile: {json.dumps(corefile)}}}}}"))
+    assert done.stderr.startswith("config.yaml:5:")
+    assert limit in done.stderr
+
+
+def test_a_built_in_addon_that_passes_a_limit_is_refused_at_its_line(gm, monkeypatch):
+    monkeypatch.setattr(limits, "TEMPLATE_STEPS", 1000)
+    hosts = {f"h{n}.example.com": "192.0.2.1" for n in range(1000)}
+    found = gm.finding(f"addons:\n  coredns:\n    hosts: {json.dumps(hosts)}")
+    assert (found["rule"], found["file"], found["typed"]) == ("limit-exceeded", "config.yaml", "coredns:")
 
 
 def test_a_config_at_the_limit_renders(gm):

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tools.bench.growing import WORKS
+from tools.bench.plan import plan
 from tools.testbed.programs import Unavailable, program
 
 PROGRAMS = {"chart": "helm", "kustomization": "kustomize"}
@@ -26,8 +27,11 @@ def test_each_further_item_takes_as_many_calls_as_the_last(gm, monkeypatch, work
         folder.mkdir()
         _, *arguments = work.command(folder, size)
         with cProfile.Profile() as profile:
-            code, _, errors = gm(*arguments)
-        assert code == work.exit_code, errors[:2000]
+            if arguments[0] == "-m":
+                assert " changed" in plan(*arguments[2:])
+            else:
+                code, _, errors = gm(*arguments)
+                assert code == work.exit_code, errors[:2000]
         return sum(each.callcount for each in profile.getstats())
 
     step = min(work.size // 10, 20)

@@ -109,10 +109,11 @@ def _pod_references(spec: Field, namespace: str, objects: _Objects) -> Iterator[
         yield from objects.missing(kind, namespace, name)
         # Of one that a tree leaves out, only the name is known.
         if (found := objects.find(kind, namespace, name.text)) and (found.cause or not found.holds_secret):
-            keys = found.field["data"].mapping | found.field["binaryData"].mapping
+            data, binary = found.field["data"].mapping, found.field["binaryData"].mapping
             for key in (reference["key"], *(item["key"] for item in reference["items"])):
-                if key and key.text not in keys:
+                if key and key.text not in data and key.text not in binary:
                     message = f"the ConfigMap {quote(name.text)} has no key {key.quoted}"
+                    keys = [*data, *binary] if len(data) + len(binary) <= _MOST_CANDIDATES else []
                     yield key.report(UNDEFINED_REFERENCE, message, did_you_mean(key.text, keys))
 
 

@@ -34,8 +34,12 @@ def rehearse(kubectl: Kubectl, targets: Sequence[Target]) -> Rehearsal:
             break
         said = objects.complaints(finished)
         found.denials.extend(map(kubectl.masked, filter(_DENIED.search, said)))
+        by_name: dict[str, list[Target]] = {}
+        for each in targets:
+            by_name.setdefault(each.identity.name, []).append(each)
         for complaint in said:
-            named = [each for each in targets if f'"{each.identity.name}"' in complaint]
+            quoted = dict.fromkeys(complaint.split('"')[1:-1])
+            named = [each for name in quoted for each in by_name.get(name, ())]
             named = [each for each in named if objects.is_about(complaint, each.identity)]
             if len(named) > 1 and immutable_fields(complaint):
                 # The server names no namespace, and the advice to delete must not hit a namesake.

@@ -244,12 +244,12 @@ class _Run:
 
     def read(self, path: str) -> str:
         """The text of a file that the config names."""
-        source = read_source(self._file(path), Budget.for_config(), origin_of(path))
+        source = read_source(self._file(path), Budget.for_one("a file that a config names"), origin_of(path))
         return self._read_from(path, located(source.text, Origin(source, 1)))
 
     def read_yaml(self, path: str, definition: str | None = None) -> list[Any]:
         """The documents of a file that the config names, typed by one of the catalog's definitions."""
-        source = read_source(self._file(path), Budget.for_config(), origin_of(path))
+        source = read_source(self._file(path), Budget.for_one("a file that a config names"), origin_of(path))
         schema = self.config.catalog.schema(definition) if definition else Schema({})
         documents = map(schema.typed, read_documents(source, Dialect.CONFIG))
         return self._read_from(path, [each for each in documents if each is not None])

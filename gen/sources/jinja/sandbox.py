@@ -286,5 +286,5 @@ class _Folder(BaseLoader):
         path = self._folder / file_name(template)
         if ".." in Path(template).parts or Path(template).is_absolute() or not path.is_file():
             raise TemplateNotFound(template, f"the addon's folder has no file {quote(template)}")
-        source = read_source(path, Budget.for_config())
+        source = read_source(path, Budget.for_one("a file of an addon"))
         return source.text, source.name, None

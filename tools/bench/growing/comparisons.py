@@ -1,5 +1,6 @@
-"""Two sides that grow, under `render --check` and `diff`."""
+"""Two sides that grow, under `render --check`, `diff` and `apply`."""
 
+import sys
 from pathlib import Path
 
 from tools.bench.growing.work import Work, config_map, grown, labelled_pools, workload, written
@@ -21,16 +22,26 @@ def _check(folder: Path, count: int) -> Command:
     return [*RENDER, new.replace(old), "--out", folder / "tree", "--check"]
 
 
-def _workloads(folder: Path, count: int) -> Command:
-    def side(version: int) -> Path:
-        maps = [config_map(f"a{n}", {"level": f"{n}-{version}"}) for n in range(count)]
-        apps = [
-            workload("Deployment", f"a{n}", {"envFrom": [{"configMapRef": {"name": f"a{n}"}}]})
-            for n in range(count)
-        ]
-        return written(folder / f"{version}.yaml", maps + apps)
+def _maps_and_readers(count: int, version: int) -> list[object]:
+    maps = [config_map(f"a{n}", {"level": f"{n}-{version}"}) for n in range(count)]
+    apps = [
+        workload("Deployment", f"a{n}", {"envFrom": [{"configMapRef": {"name": f"a{n}"}}]})
+        for n in range(count)
+    ]
+    return [*maps, *apps]
 
-    return [*_DIFF, side(1), side(2)]
+
+def _workloads(folder: Path, count: int) -> Command:
+    return [*_DIFF, *(written(folder / f"{side}.yaml", _maps_and_readers(count, side)) for side in (1, 2))]
+
+
+def _plan(folder: Path, count: int) -> Command:
+    def side(version: int) -> Path:
+        pool = {"fake": True, "count": count, "labels": {"example.com/version": f"v{version}"}}
+        addon = {"objects": _maps_and_readers(count, version)}
+        return grown(folder, f"{version}.json", nodePools={"p": pool}, addons={"apps": addon})
+
+    return [sys.executable, "-m", "tools.bench.plan", side(1), side(2)]
 
 
 def _pools(folder: Path, count: int) -> Command:
@@ -53,4 +64,5 @@ WORKS = [
     Work(200, "changed ConfigMaps with their readers, for `diff`", _workloads, 1),
     Work(100, "pools with a new taint, for `diff`", _pools, 1),
     Work(10_000, "lines of which every other changes, for `diff`", _lines, 1),
+    Work(100, "changed nodes, ConfigMaps and readers, for the plan of `apply`", _plan),
 ]

@@ -41,7 +41,7 @@ def _patches(folder: Path, count: int) -> Command:
 def _patches_on_a_list(folder: Path, count: int) -> Command:
     def patch(n: int) -> dict[str, object]:
         variable = {"name": f"V{n}", "value": "x"}
-        if n % 10 == 9:
+        if n >= count // 2:
             path = "/spec/template/spec/containers/0/env/-"
             return {"json": [{"op": "add", "path": path, "value": variable}]}
         container = {"name": "kube-proxy", "env": [variable]}
