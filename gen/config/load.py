@@ -79,7 +79,7 @@ def load_config(
     version = Field(tree)["cluster"]["kubernetesVersion"]
     catalog = catalog_for(target_version(version) if FORMATS["version"].accepts(version.text) else None)
     schema = settings_schema(catalog)
-    root = Document(schema.typed(tree, defaults=True), fallback=Origin(source, 1))
+    root = Document(_typed(schema, tree, memo), fallback=Origin(source, 1))
     try:
         known = library.find(path.text for path in root["addonPaths"] if path.text)
     except InputError as error:
@@ -112,6 +112,19 @@ def load_config(
 
     root.value["cluster"].setdefault("name", name)
     return Config(source, cast(Settings, root.value), addons, known, declarations, made_from, memo)
+
+
+def _typed(schema: Schema, tree: dict[str, Any], memo: Memo | None) -> Any:
+    """Most of the work is in the pools, which clusters often share."""
+    if not (memo and isinstance(pools := tree.get("nodePools"), dict)):
+        return schema.typed(tree, defaults=True)
+    settings = schema.typed(derived({**tree, "nodePools": {}}, tree), defaults=True)
+    settings["nodePools"] = memo.recall(_typed_pools, schema, pools)
+    return settings
+
+
+def _typed_pools(schema: Schema, pools: dict[str, Any]) -> Any:
+    return schema.typed(pools, schema.child(schema.root, "nodePools"), defaults=True)
 
 
 def target_version(field: Field) -> Version:

@@ -1,10 +1,10 @@
 """Results that the clusters of one run share, each under a key made of all its inputs."""
 
+import json
 from collections.abc import Callable, Hashable
 from functools import cache
 from typing import Any, TypeVar
 
-from gen.kube.manifest import Manifest
 from gen.values.field import Field
 from gen.values.origins import Map, Seq, Text, Unquoted
 
@@ -12,13 +12,16 @@ _T = TypeVar("_T")
 
 _MOST_BYTES = 16 * 2**20
 _BYTES_OF_A_VALUE = 200
+_BYTES_FOR_ONE_OF_JSON = 6
+
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
 class Memo:
     """Two inputs are the same only if their types, their order and their origins are, at every depth.
 
-    So no cluster can be given a value, or be blamed at a place, that it does not have itself. An input
-    that is no value, field or manifest is the same only as itself. Nothing may change an input or a result.
+    So no cluster can be given a value, or be blamed at a place, that it does not have itself. Any other
+    input, such as a manifest, is the same only as itself. Nothing may change an input or a result.
     """
 
     def __init__(self) -> None:
@@ -26,6 +29,7 @@ class Memo:
         self._results: dict[Hashable, Any] = {}
         self._by_content: dict[Hashable, object] = {}
         self._by_identity: dict[int, object] = {}
+        self._plain: dict[int, Hashable] = {}
         self._held: list[object] = []  # holding a value keeps its id its own
 
     @property
@@ -37,6 +41,27 @@ class Memo:
         key = self.key(work, *inputs)
         result: _T = self._results[key] if key in self._results else self.keep(key, work(*inputs))
         return result
+
+    def recall_plain(self, work: Callable[[Any], _T], body: Any) -> _T:
+        """`work(body)`, for work that neither reads nor gives an origin."""
+        key = work, self.plain_key(body)
+        result: _T = self._results[key] if key in self._results else self.keep(key, work(body))
+        return result
+
+    def plain_key(self, body: Any) -> Hashable:
+        """The same for the same JSON, wherever it was typed."""
+        if (key := self._plain.get(id(body))) is None:
+            try:
+                text = None if self.is_full else _encode(body)
+            except (TypeError, ValueError, RecursionError):  # the checks have yet to see it
+                text = None
+            if text is None:
+                self._size = _MOST_BYTES + 1  # its size is unknown
+                return object()
+            self._size += _BYTES_FOR_ONE_OF_JSON * len(text)
+            self._held.append(body)
+            key = self._plain[id(body)] = self._by_content.setdefault(text, object())
+        return key
 
     def key(self, *inputs: Any) -> Hashable:
         """A full memo gives a key that it has never seen."""
@@ -82,10 +107,9 @@ class Memo:
         elif isinstance(value, str | int | float):
             content = kind, self._attributes(value), repr(value)
         elif isinstance(value, Field):
-            content = kind, self._attributes(value)
-        elif isinstance(value, Manifest):
-            made_of = value.body, value.addon, value.cause, value.holds_secret, value.model
-            content = kind, *self._keys(made_of)
+            # Walking the value would cost as much as most checks do. One that was recalled has the same id.
+            others = (getattr(value, name, None) for name in _slots(kind) if name != "value")
+            content = kind, id(value.value), *self._keys(others)
         else:
             content = kind, value if kind is frozenset else id(value)
         self._size += _BYTES_OF_A_VALUE

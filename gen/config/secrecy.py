@@ -37,6 +37,7 @@ class _Flows(NamedTuple):
 
 
 _FLOWS: WeakKeyDictionary[Addon, _Flows] = WeakKeyDictionary()  # a fleet's clusters share their addons
+_WRITE_ONLY: WeakKeyDictionary[Schema, bool] = WeakKeyDictionary()
 
 
 def secret_fields(root: Field, known: dict[str, Addon], catalog: Catalog) -> Iterator[Field]:
@@ -74,7 +75,9 @@ def has_typed_secret(layer: dict[str, Any], known: dict[str, Addon], catalog: Ca
 def takes_secrets(addon: Addon, catalog: Catalog) -> bool:
     """A test holds the built-in addons to making no Secret, so their templates need not be read."""
     if addon.built_in:
-        return _has_write_only(addon.schema(catalog).root)
+        if (schema := addon.schema(catalog)) not in _WRITE_ONLY:
+            _WRITE_ONLY[schema] = _has_write_only(schema.root)
+        return _WRITE_ONLY[schema]
     return bool(any(_flows(addon)) or _has_write_only(addon.schema(catalog).bundled))
 
 

@@ -265,7 +265,7 @@ NODE_CACHE_RELEASES = {"1.26.7": "1.13.1", "1.24.0": "1.11.3", "1.22.20": "1.10.
 def spans(table: Mapping[str, object], name: str) -> list[tuple[str, str, str]]:
     """Each key for `name`, with its first release and the first without it. Either may be empty."""
     found = []
-    for key in table:
+    for key in [key for key in table if key.startswith(name)]:
         own, _, span = key.partition(" ")
         if own == name:
             first, _, gone = span.partition("-")

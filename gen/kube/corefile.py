@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 # Go's white space: Python's, without the four separator controls. A quote counts only at a word's start.
@@ -100,6 +101,7 @@ def tokens(text: str) -> Iterator[Token]:
         counted, last_end = start, match.end()
 
 
+@lru_cache(maxsize=4)  # several checks read each, and none changes it
 def parse_corefile(text: str) -> Corefile:
     """Raises CorefileError. Which plugins exist, and what they take, is not the parser's business."""
     return _Parser(text).corefile()

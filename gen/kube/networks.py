@@ -1,6 +1,7 @@
 """Addresses, subnets and endpoints."""
 
 import re
+from functools import lru_cache
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 
 from gen.kube.names import dns_subdomain_problem
@@ -11,6 +12,7 @@ Network = IPv4Network | IPv6Network
 _ENDPOINT = re.compile(r"(?:\[([^\]]*:[^\]]*)\]|([^:\[\]]*))(?::([0-9]{1,5}))?")
 
 
+@lru_cache(maxsize=256)
 def parse_ip(text: str) -> Address:
     try:
         if "%" not in text:  # Python takes a zone, and Kubernetes does not
@@ -28,6 +30,7 @@ def is_ip(text: str) -> bool:
     return True
 
 
+@lru_cache(maxsize=256)
 def parse_cidr(text: str) -> Network:
     """The subnet that `text` lies in. Like Kubernetes, this drops host bits."""
     address, _, prefix = text.partition("/")

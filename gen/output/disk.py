@@ -75,11 +75,12 @@ def _carry_out(plan: Plan, root: Path) -> None:
         if change.new is None:
             change.path.unlink()
     _remove_empty({path.parent for path in plan.paths}, root)
+    claimed = {change.path: change.new for change in plan.claims}
     for change in plan.indexes:
         if change.new is None:
             change.path.unlink()
             _remove_empty({change.path.parent}, root)
-        else:
+        elif change.new != claimed.get(change.path):  # a new tree's claim is its index already
             _replace([change])
 
 
@@ -91,14 +92,16 @@ def _replace(changes: list[Change], modes: Mapping[Path, int] = {}) -> None:
     """All are written before any is put in place, so a full disk leaves the old files as they were."""
     staged: dict[Path, Path] = {}
     try:
+        for folder in dict.fromkeys(change.path.parent for change in changes):
+            os.makedirs(folder, exist_ok=True)  # noqa: PTH103 - Path.mkdir tries each level twice
         for path, old, new in changes:
-            path.parent.mkdir(parents=True, exist_ok=True)
             temporary = staged[path] = _temporary(path)
             _create(temporary, new or b"", PRIVATE_MODE if path in modes else 0o666)
             if old is not None and path not in modes:
                 temporary.chmod(path.stat().st_mode)
         for path, temporary in staged.items():
             temporary.replace(path)
+        staged = {}
     finally:
         for temporary in staged.values():
             temporary.unlink(missing_ok=True)

@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import groupby
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from gen.config.model import recall
-from gen.files.yaml import write_document, write_documents
-from gen.files.yaml.writer import BLANK, fill_blanks
+from gen.files.yaml.writer import BLANK, document_writer, fill_blanks
 from gen.kube.copies import renamed
 from gen.kube.manifest import Manifest
 from gen.kube.sections import runs, section
@@ -44,17 +44,13 @@ def addon_streams(manifests: Iterable[Manifest], memo: "Memo | None" = None) -> 
 
 
 def _texts(manifests: list[Manifest], memo: "Memo | None") -> Iterator[str]:
+    write = partial(memo.recall_plain, memo.recall(document_writer)) if memo else document_writer()
     for model, run in groupby(manifests, attrgetter("model")):
         if model:
-            yield from fill_blanks(recall(memo, _blank_text, model), (each.identity.name for each in run))
-        elif memo:
-            yield from (memo.recall(write_document, each.body) for each in run)
+            names = (each.identity.name for each in run)
+            yield from fill_blanks(write(recall(memo, renamed, model, BLANK)), names)
         else:
-            yield from write_documents(each.body for each in run)
-
-
-def _blank_text(model: Manifest) -> str:
-    return write_document(renamed(model, BLANK))
+            yield from (write(each.body) for each in run)
 
 
 def yaml_stream(manifests: Iterable[Manifest]) -> str:

@@ -1,11 +1,10 @@
 """What to do where one plain `kubectl apply` is not enough."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from gen.checks.objects.dispatch import is_too_large
 from gen.config import Config
-from gen.config.model import recall
 from gen.diagnostics import listed
 from gen.kube.crds import CRD
 from gen.kube.manifest import Manifest
@@ -16,10 +15,15 @@ if TYPE_CHECKING:
 
 
 def _too_large(manifests: Sequence[Manifest], memo: "Memo | None" = None) -> Manifest | None:
+    def is_large(each: Manifest) -> bool:
+        return memo.recall_plain(_is_large_body, each.body) if memo else is_too_large(each)
+
     # Nodes come in thousands, and are small.
-    return next(
-        (each for each in manifests if each.kind != "Node" and recall(memo, is_too_large, each)), None
-    )
+    return next((each for each in manifests if each.kind != "Node" and is_large(each)), None)
+
+
+def _is_large_body(body: dict[str, Any]) -> bool:
+    return is_too_large(Manifest(body))
 
 
 def kubectl_apply(manifests: Sequence[Manifest]) -> str:

@@ -6,26 +6,34 @@ This follows the patches, so it holds for a patched capacity too.
 import hashlib
 import json
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from gen.config.model import recall
 from gen.kube.manifest import CAPACITY_ANNOTATIONS, POOL_LABEL, Manifest
 from gen.values.field import Field
 from gen.values.merge import updated
 from gen.values.origins import derived
 
+if TYPE_CHECKING:
+    from gen.config.memo import Memo
+
 # In a Go template, this stands where each pool's amounts go.
 _POOLS = "{{/* genmanifests/pools */}}"
 
 
-def with_carried_capacity(manifests: list[Manifest]) -> list[Manifest]:
+def with_carried_capacity(manifests: list[Manifest], memo: "Memo | None" = None) -> list[Manifest]:
     """A Node gets those annotations that a ConfigMap of its addon names, and so no one reads in vain."""
     result = list(manifests)
     for name in dict.fromkeys(each.addon for each in manifests if each.kind == "Node"):
-        _carry(result, [position for position, each in enumerate(result) if each.addon == name])
+        positions = [position for position, each in enumerate(result) if each.addon == name]
+        carrying = recall(memo, _carrying, [result[position] for position in positions])
+        for position, each in zip(positions, carrying, strict=True):
+            result[position] = each
     return result
 
 
-def _carry(manifests: list[Manifest], positions: list[int]) -> None:
+def _carrying(of_addon: list[Manifest]) -> list[Manifest]:
+    manifests, positions = list(of_addon), range(len(of_addon))
     texts = [
         (position, key, text.text)
         for position in positions
@@ -56,6 +64,7 @@ def _carry(manifests: list[Manifest], positions: list[int]) -> None:
             filled = derived(text.replace(_POOLS, "\n".join(_assignments(pools))), text)
             config_map = manifests[position]
             manifests[position] = config_map.with_body(updated(config_map.body, ("data", key), filled))
+    return manifests
 
 
 def _annotations(status: Field) -> dict[str, str]:

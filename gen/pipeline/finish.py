@@ -3,9 +3,10 @@
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gen.config import Config
+from gen.config.model import recall
 from gen.kube.images import mirrored
 from gen.kube.manifest import (
     ADDON_LABEL,
@@ -18,6 +19,9 @@ from gen.kube.workloads import REQUIRED_NODE_TERMS, containers, data_references
 from gen.values.field import Field
 from gen.values.merge import updated
 from gen.values.origins import Text, derived, origin_of
+
+if TYPE_CHECKING:
+    from gen.config.memo import Memo
 
 CHECKSUM = "genmanifests/checksum"
 
@@ -36,38 +40,43 @@ def finish_workloads(
         for each in manifests
         if each.kind == "ConfigMap"
     )
-    data = {
-        (each.addon, each.identity): each
-        for each in public or manifests
-        if each.kind in ("ConfigMap", "Secret")
-    }
+    data: dict[str, dict[Identity, Manifest]] = {}
+    for each in public or manifests:
+        if each.kind in ("ConfigMap", "Secret"):
+            data.setdefault(each.addon, {})[each.identity] = each
     finished = []
     for position, manifest in enumerate(manifests):
-        pod, path, addon = manifest.pod, manifest.pod_path, config.known_addons.get(manifest.addon)
-        if pod is not None and path is not None and addon and isinstance(pod["spec"].value, dict):
-            template = _mirror_images(pod.value, config.cluster["imageMirrors"])
-            if has_fake_nodes and not addon.runs_on_fake_nodes:
-                template = _avoid_fake_nodes(template)
-            body = updated(manifest.body, path, _add_checksum(template, manifest, data))
+        pod, addon = manifest.pod, config.known_addons.get(manifest.addon)
+        if pod is not None and addon and isinstance(pod["spec"].value, dict):
+            mirrors, avoids = config.cluster["imageMirrors"], has_fake_nodes and not addon.runs_on_fake_nodes
+            manifest = recall(config.memo, _finished, manifest, mirrors, avoids, data.get(manifest.addon, {}))
             if manifest.kind == "Job" and addon.hashes_job_names and (name := manifest.identity.name):
+                body = manifest.body
                 hashed = public[position].identity.name if public else f"{name}-{_digest(body['spec'])[:10]}"
-                body = _with(body, ("metadata", "name"), derived(hashed, name))
-            manifest = manifest.with_body(body)
+                manifest = manifest.with_body(_with(body, ("metadata", "name"), derived(hashed, name)))
         finished.append(manifest)
     return finished
 
 
-def with_owner(manifests: list[Manifest], owner: str | None) -> list[Manifest]:
+def _finished(
+    workload: Manifest, mirrors: dict[str, str], avoids_fake_nodes: bool, data: dict[Identity, Manifest]
+) -> Manifest:
+    path = workload.pod_path or ()
+    template = _mirror_images(workload.field.at(*path).value, mirrors)
+    if avoids_fake_nodes:
+        template = _avoid_fake_nodes(template)
+    return workload.with_body(updated(workload.body, path, _add_checksum(template, workload, data)))
+
+
+def with_owner(manifests: list[Manifest], owner: str | None, memo: "Memo | None" = None) -> list[Manifest]:
     """Only an object's own labels change, never a selector or a pod template, so no pod restarts."""
-    if owner is None:
-        return manifests
+    return manifests if owner is None else [recall(memo, _labelled, each, owner) for each in manifests]
 
-    def labelled(manifest: Manifest) -> Manifest:
-        labels = Field(manifest.body)["metadata"]["labels"]
-        ours = derived({**labels.mapping, OWNER_LABEL: owner, ADDON_LABEL: manifest.addon}, labels.value)
-        return manifest.with_body(_with(manifest.body, ("metadata", "labels"), ours))
 
-    return list(map(labelled, manifests))
+def _labelled(manifest: Manifest, owner: str) -> Manifest:
+    labels = Field(manifest.body)["metadata"]["labels"]
+    ours = derived({**labels.mapping, OWNER_LABEL: owner, ADDON_LABEL: manifest.addon}, labels.value)
+    return manifest.with_body(_with(manifest.body, ("metadata", "labels"), ours))
 
 
 def _with(tree: Any, path: tuple[str, ...], value: Any) -> Any:
@@ -126,13 +135,13 @@ def _avoid_fake_nodes(pod: Any) -> Any:
     return _with(pod, ("spec", *REQUIRED_NODE_TERMS), narrowed)
 
 
-def _add_checksum(pod: dict[str, Any], workload: Manifest, data: dict[tuple[str, Identity], Manifest]) -> Any:
+def _add_checksum(pod: dict[str, Any], workload: Manifest, data: dict[Identity, Manifest]) -> Any:
     """Only the addon's own data counts, so that one addon's options never change another's bytes."""
     namespace = workload.identity.namespace
     read = {Identity("", kind, namespace, name.text) for kind, name, _ in data_references(Field(pod)["spec"])}
     contents = [
         [found.body.get(key) for key in ("data", "binaryData", "stringData")]
         for identity in sorted(read)
-        if (found := data.get((workload.addon, identity)))
+        if (found := data.get(identity))
     ]
     return _with(pod, ("metadata", "annotations", CHECKSUM), _digest(contents)) if contents else pod

@@ -71,9 +71,10 @@ class Pipeline:
             manifests, node_files = finished(draft, public), draft.node_files
 
             findings.about(manifests, node_files)
-            documents, problems = check_documents(manifests, node_files, config.version)
+            documents, problems = check_documents(manifests, node_files, config.version, memo=config.memo)
             findings.stage(real([*self._check_objects(manifests, config), *problems]))
             findings.stage(real(check_cluster(config, manifests, documents, placement_may_fail)))
+        self._memo = config.memo  # only now has it counted all the objects that it holds
         warnings = secrets.concealed(with_other_ends(findings.all()))
         return Cluster(config, ordered(manifests), node_files, warnings, secrets, twins, draft)
 
@@ -91,7 +92,7 @@ class Pipeline:
             findings.stage(problems)
             # One may have moved an object, or removed a Namespace on purpose.
             manifests = with_namespaces(patched, removed_from=manifests)
-        return Draft(config, with_carried_capacity(manifests), node_files)
+        return Draft(config, with_carried_capacity(manifests, config.memo), node_files)
 
     def _check_objects(self, manifests: list[Manifest], config: Config) -> Iterable[Diagnostic]:
         if not config.memo:
@@ -143,7 +144,7 @@ class Pipeline:
             with suppress(InputError):
                 config = self._typed(source, copy(budget), trial, memo)
                 if not (trial or trial.references):
-                    self._memo, self._may_share = memo, True
+                    self._may_share = True
                     return config
             source.secret_places &= marked
         config = self._typed(source, budget, secrets)

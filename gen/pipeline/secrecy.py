@@ -49,7 +49,8 @@ def traced(
 def finished(draft: Draft, public: Draft | None) -> list[Manifest]:
     """Checksums and the names of Jobs are made from `public`."""
     known = public and finish_workloads(public.manifests, public.config)
-    return expanded(with_owner(finish_workloads(draft.manifests, draft.config, known), draft.config.owner))
+    config = draft.config
+    return expanded(with_owner(finish_workloads(draft.manifests, config, known), config.owner, config.memo))
 
 
 def _marked(draft: Draft, other: Draft, secrets: Secrets) -> Draft:

@@ -11,10 +11,10 @@ import pytest
 from jinja2 import nodes
 
 from gen.addons.library import Library
+from gen.checks.objects import dispatch
 from gen.config import memo
 from gen.config.memo import Memo
 from gen.diagnostics import InputError, Origin, Secrets, Source
-from gen.kube.manifest import Manifest
 from gen.output.diagnostics import as_json, as_text
 from gen.output.tree import cluster_tree
 from gen.pipeline import objects
@@ -278,10 +278,9 @@ def test_keys_tell_apart_all_that_code_could():
         placed = [
             located(each, at) for each in ("1", 1, 1.0, [], {}) for at in (place, other, Declared(*place))
         ]
-        more = [Field(1), Field(1, Field({})), Field(1, key="a"), Document(1), Document(1, "a")]
-        more += [Document(1, "", place), Manifest({}), Manifest({}, "a"), Manifest({}, "", place)]
+        more = [Field(1), Field(True), Field(1, Field(2)), Field(1, Field(3)), Field(1, key="a")]
+        more += [Document(1), Document(1, "a"), Document(1, "", place)]
         more += [
-            Manifest({}, holds_secret=True),
             {located("a", place): 1},
             embedded_text("1", [1]),
             embedded_text("1", [2]),
@@ -292,6 +291,34 @@ def test_keys_tell_apart_all_that_code_could():
     keys = list(map(own.key, values()))
     assert len(set(keys)) == len(keys)
     assert list(map(own.key, values())) == keys
+
+
+def test_plain_keys_tell_apart_all_but_origins():
+    values = [1, 1.0, True, "1", None, [1], {"a": 1, "b": 1}, {"b": 1, "a": 1}, "\U00010000", "\ud800\udc00"]
+    own, place = Memo(), Origin(Source("a"), 1)
+    keys = [own.plain_key([each]) for each in values]
+    assert len(set(keys)) == len(keys)
+    assert [own.plain_key([located(each, place)]) for each in values] == keys
+
+
+def test_no_check_of_an_object_decides_by_an_origin():
+    """Or an object that passed in one cluster could not be taken to pass in another."""
+    folder = Path(dispatch.__file__).parent
+    files = [*folder.rglob("*.py"), *folder.with_name("vocabulary").rglob("*.py")]
+    pattern = r"\borigin_of\b|\.origin\b|\.cause\b|\bis_secret\b|\bUnquoted\b|\bEmbedded\b"
+    lines = [
+        line.strip() for file in files for line in file.read_text().splitlines() if re.search(pattern, line)
+    ]
+    assert all("Note(fault.origin" in line for line in lines), lines
+
+
+def test_a_single_render_imports_nothing_that_shares(gm):
+    command = [sys.executable, "-X", "importtime", "-m", "gen", "render", fleet_of(gm, [[]])[0]]
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "gen.pipeline.render" in imported
+    assert not re.search(
+        r"gen\.(config\.memo|pipeline\.objects|sources\.jinja\.sharing|commands\.workers)", imported
+    )
 
 
 @pytest.mark.parametrize("addon", Library().find().values(), ids=lambda addon: addon.name)

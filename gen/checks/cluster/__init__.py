@@ -38,7 +38,7 @@ def check_cluster(
         yield from check_kubelets(config, documents)
     rows = placement(config, manifests)
     yield from dns.check_dns(config, manifests, documents, rows)
-    yield from check_placeholders(manifests)
+    yield from check_placeholders(manifests, config.memo)
     for found in check_network(manifests, documents, config, rows):
         is_of_placement = placement_may_fail and found.rule.id == "pod-network-cannot-start"
         yield found._replace(rule=found.rule.as_warning()) if is_of_placement else found

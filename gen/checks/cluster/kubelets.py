@@ -1,13 +1,15 @@
 """Each pool's kubelets as they will run: kubeadm's base file, then the drop-ins, then the flags."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from gen.checks.config.subnets import node_mask, subnet_ranges
 from gen.checks.documents.discovery import Found
 from gen.checks.documents.kubelet import MISSING_SETTING, RELIES_ON_OTHER_FILE, as_drop_in, check_settings
 from gen.checks.documents.kubelet_settings import Settings
 from gen.config import Config, Pool
-from gen.diagnostics import Diagnostic, listed
+from gen.config.model import recall
+from gen.diagnostics import Diagnostic, Rule, listed
 from gen.diagnostics.rules import INVALID_VALUE, warning
 from gen.kube.flags import flag_name, flags
 from gen.values.field import Field
@@ -73,7 +75,8 @@ def _check_pool(
         return
     is_known = config.describes_whole_cluster and "--config" not in given and not join["patches"]["directory"]
     settings = Settings(config.version, base, drop_ins, given)
-    yield from check_settings(settings, MISSING_SETTING if is_known else RELIES_ON_OTHER_FILE)
+    when_absent = MISSING_SETTING if is_known else RELIES_ON_OTHER_FILE
+    yield from recall(config.memo, _clashes, when_absent, config.version, base, drop_ins, given)
     yield from _thresholds(settings)
     yield from _pod_addresses(settings, config)
     if (policy := settings["memoryManagerPolicy"]).text == "BestEffort":
@@ -82,6 +85,10 @@ def _check_pool(
         if socket.text.lower().startswith("npipe:"):
             found = socket.report(INVALID_VALUE, "only Windows has named pipes", "use a unix:// socket")
             yield as_drop_in(found, config.version)
+
+
+def _clashes(when_absent: Rule, *settings: Any) -> list[Diagnostic]:
+    return list(check_settings(Settings(*settings), when_absent))
 
 
 def _thresholds(settings: Settings) -> Iterator[Diagnostic]:

@@ -2,14 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from gen.checks.cluster.hints import json_patch
 from gen.checks.documents.discovery import config_map_readers
+from gen.config.model import recall
 from gen.diagnostics import Diagnostic, listed
 from gen.diagnostics.rules import error
 from gen.kube.manifest import Manifest
 from gen.kube.workloads import containers
 from gen.values.field import Field
+
+if TYPE_CHECKING:
+    from gen.config.memo import Memo
 
 PLACEHOLDER = error(
     "placeholder",
@@ -33,28 +38,34 @@ _MEANINGS = {
 }
 
 
-def check_placeholders(manifests: Sequence[Manifest]) -> Iterator[Diagnostic]:
+def check_placeholders(manifests: Sequence[Manifest], memo: "Memo | None" = None) -> Iterator[Diagnostic]:
     readers = None
     for manifest in manifests:
         # A CRD's descriptions name placeholders, and a render can have many thousands of Nodes.
         if manifest.kind in ("CustomResourceDefinition", "Node"):
             continue
-        for path in _suspects(manifest.body, ()):
+        for path in recall(memo, _suspects_in, manifest):
             readers = config_map_readers(manifests) if readers is None else readers
             users = readers.get(manifest.identity[2:], []) if manifest.kind == "ConfigMap" else [manifest]
             yield from _check(manifest.field.at(*path), manifest, users)
 
 
-def _suspects(value: object, path: tuple[str | int, ...]) -> Iterator[tuple[str | int, ...]]:
+def _suspects_in(manifest: Manifest) -> list[tuple[str | int, ...]]:
+    return _suspects(manifest.body, ())
+
+
+def _suspects(value: object, path: tuple[str | int, ...]) -> list[tuple[str | int, ...]]:
+    found = []
     entries = (
         value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
     )
     for key, item in entries:
         if isinstance(item, str):
-            if "__" in item or "<" in item:
-                yield (*path, key)
-        elif key != "annotations":
-            yield from _suspects(item, (*path, key))
+            if ("__" in item or "<" in item) and re.search(_TOKEN, item):
+                found.append((*path, key))
+        elif isinstance(item, dict | list) and key != "annotations":
+            found += _suspects(item, (*path, key))
+    return found
 
 
 def _check(field: Field, manifest: Manifest, users: Sequence[Manifest]) -> Iterator[Diagnostic]:

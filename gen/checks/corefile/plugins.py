@@ -1,17 +1,21 @@
 """A Corefile's zones and plugins, against the build of CoreDNS that reads it."""
 
 from collections.abc import Callable, Collection, Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from gen.checks.corefile.reading import NamedFile, Reading, Refused, absence
 from gen.checks.corefile.values import is_zone
+from gen.config.model import recall
 from gen.diagnostics import Diagnostic, Origin, Rule, quote
 from gen.diagnostics.rules import error, warning
 from gen.kube.coredns_plugins import NEWEST, PLUGINS, key_at
-from gen.kube.corefile import Corefile, Directive, Server, Token, is_within, parse_zone, zone_name
+from gen.kube.corefile import Directive, Server, Token, is_within, parse_corefile, parse_zone, zone_name
 from gen.kube.versions import Version, parse_version
 from gen.values.field import Field
 from gen.values.origins import origin_of
+
+if TYPE_CHECKING:
+    from gen.config.memo import Memo
 
 DNS_UNKNOWN_PLUGIN = error(
     "dns-unknown-plugin",
@@ -53,22 +57,32 @@ def report_at(text: Field, token: Token, rule: Rule, message: str, hint: str = "
     return text.report(rule, f"{message} (the Corefile's line {token.line})", hint)
 
 
-def check_plugins(corefile: Corefile, text: Field, build: Build) -> Iterator[Diagnostic]:
+def check_plugins(text: Field, build: Build, memo: "Memo | None" = None) -> Iterator[Diagnostic]:
+    """Of a Corefile that parses."""
+    problems, files = recall(memo, _read, text, Build(build.release, build.is_upstream, build.only))
+    yield from problems
+    for path, is_needed in dict.fromkeys(files):
+        if build.lacks(path.text):
+            rule = DNS_MISSING_FILE if is_needed and build.is_upstream else DNS_MISSING_FILE.as_warning()
+            message = f"no volume of the pod holds {quote(path.text)}"
+            yield report_at(text, path, rule, message, "mount it with a patch to the workload")
+
+
+def _read(text: Field, build: Build) -> tuple[list[Diagnostic], list[NamedFile]]:
+    corefile, problems = parse_corefile(text.text), []
     files = [NamedFile(each, True) for each in corefile.imports if not set(each.text) & set("*?[{")]
     for server in corefile.servers:
         for key in server.keys:
             port = parse_zone(key.text).port
             if not key.is_variable and not (is_zone(key.text) and int(port[:9]) <= 65535):
                 message = f"{quote(key.text)} is not a zone with an optional port"
-                yield report_at(text, key, DNS_INVALID_SETTING, message, "write it like example.com:53")
+                problems.append(
+                    report_at(text, key, DNS_INVALID_SETTING, message, "write it like example.com:53")
+                )
         for name in dict.fromkeys(each.name.text for each in server.directives if not each.name.is_variable):
-            yield from _plugin(server.plugins(name), text, build, files)
-        yield from _fallthrough(server, text)
-    for path, is_needed in dict.fromkeys(files):
-        if build.lacks(path.text):
-            rule = DNS_MISSING_FILE if is_needed and build.is_upstream else DNS_MISSING_FILE.as_warning()
-            message = f"no volume of the pod holds {quote(path.text)}"
-            yield report_at(text, path, rule, message, "mount it with a patch to the workload")
+            problems += _plugin(server.plugins(name), text, build, files)
+        problems += _fallthrough(server, text)
+    return problems, files
 
 
 def _plugin(uses: list[Directive], text: Field, build: Build, files: list[NamedFile]) -> Iterator[Diagnostic]:

@@ -2,12 +2,17 @@
 
 import importlib
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from gen.checks.documents.discovery import COREFILE, Found, GroupKind, find_documents
+from gen.config.model import recall
 from gen.diagnostics import Diagnostic
 from gen.kube.manifest import Manifest, NodeFile
 from gen.kube.versions import Version
 from gen.schema.catalog import KUBEADM_KINDS
+
+if TYPE_CHECKING:
+    from gen.config.memo import Memo
 
 # The module whose `CHECKS` has the check for each kind of document. It is imported when one is met.
 DOCUMENT_KINDS: dict[GroupKind, str] = {
@@ -27,11 +32,16 @@ def check_documents(
     version: Version,
     *,
     is_assumed: bool = False,
+    memo: "Memo | None" = None,
 ) -> tuple[list[Found], list[Diagnostic]]:
     """The documents, and what is wrong with them. `is_assumed` says that the user named no version."""
     problems: list[Diagnostic] = []
     documents = list(find_documents(manifests, node_files, version, DOCUMENT_KINDS, problems))
     for found in documents:
-        module = importlib.import_module(f"{__name__}.{_MODULES[found.group_kind]}")
-        problems += module.CHECKS[found.group_kind](found._replace(is_assumed=is_assumed))
+        problems += recall(memo, _check, found._replace(is_assumed=is_assumed))
     return documents, problems
+
+
+def _check(found: Found) -> list[Diagnostic]:
+    module = importlib.import_module(f"{__name__}.{_MODULES[found.group_kind]}")
+    return list(module.CHECKS[found.group_kind](found))

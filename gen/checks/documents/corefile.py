@@ -15,7 +15,7 @@ def _check(found: Found) -> Iterator[Diagnostic]:
     is_rendered = any(reader.addon for reader in found.readers)
     corefile = yield from parsed(found.field, is_read=bool(found.readers), is_rendered=is_rendered)
     if corefile and not corefile.overlooked and not any(map(is_served_by, found.readers)):
-        yield from check_plugins(corefile, found.field, Build())
+        yield from check_plugins(found.field, Build())
         if not found.readers:  # whose flags may set another port
             yield from check_routes(Served(corefile, found.field, Field(None), "53", "", "", True))
 

@@ -73,7 +73,8 @@ def find_documents(
     mention = re.compile(rf"""(?:^|[{{,])\s*["']?kind["']?\s*:\s*["']?(?:{names})\b""", re.MULTILINE)
 
     def found_in(text: Field, readers: Sequence[Manifest] = (), pool: str = "") -> Iterator[Found]:
-        documents = embedded_documents(text, problems) if mention.search(text.text) else []
+        is_named = any(kind in text.text for _, kind in kinds)  # far quicker than the pattern
+        documents = embedded_documents(text, problems) if is_named and mention.search(text.text) else []
         for document in documents:
             group_kind = document["apiVersion"].text.rpartition("/")[0], document["kind"].text
             if group_kind in kinds:

@@ -47,7 +47,7 @@ def is_served_by(workload: Manifest) -> bool:
 
 
 def check(program: Program) -> Iterator[Diagnostic]:
-    pod = program.workload.pod or Field(None)
+    pod, config = program.workload.pod or Field(None), program.config
     container, is_cache = program.container, program.name == _NODE_CACHE
     conf = _flag(container, "conf")
     # node-cache writes the file that it serves from this one.
@@ -64,11 +64,10 @@ def check(program: Program) -> Iterator[Diagnostic]:
     if not text:
         return
     if not corefile.overlooked:
-        yield from check_plugins(corefile, text, _build(program, pod["spec"], path))
+        yield from check_plugins(text, _build(program, pod["spec"], path), config.memo if config else None)
     on_host_network = bool(pod["spec"]["hostNetwork"])
     if program.config or not corefile.imports:  # an imported file may hold the plugins
         yield from _probes(program, corefile, text, on_host_network)
-    config = program.config
     served = Served(
         corefile,
         text,

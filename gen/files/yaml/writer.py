@@ -6,7 +6,7 @@ other types, and it is 150 times as slow. So we write the small part of YAML tha
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -37,6 +37,11 @@ def write_documents(documents: Iterable[Any]) -> Iterator[str]:
     writer = _Writer()
     for document in documents:
         yield writer.document(document)
+
+
+def document_writer() -> Callable[[Any], str]:
+    """Like `write_document`, and quicker for documents that share subtrees."""
+    return _Writer().document
 
 
 def fill_blanks(document: str, texts: Iterable[str]) -> Iterator[str]:

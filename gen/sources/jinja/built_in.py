@@ -9,9 +9,11 @@ from importlib.machinery import SourceFileLoader
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
+from types import BuiltinMethodType, MethodType
 from typing import Any
 
 import jinja2
+from jinja2.runtime import Context
 
 from gen.diagnostics import Origin, Source, refusal
 from gen.diagnostics.rules import TEMPLATE_ERROR
@@ -38,6 +40,14 @@ class BuiltInSandbox(Sandbox):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
         self.filters["alike"] = _alike
+
+    def _result_of(self, context: Context, function: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+        """Jinja looks for marks on a function, at more than the cost of most calls. These have none."""
+        kind = type(function)
+        if kind is BuiltinMethodType or (kind is MethodType and not function.__func__.__dict__):
+            own = {key: each for key, each in kwargs.items() if key not in ("_loop_vars", "_block_vars")}
+            return function(*args, **own)
+        return super()._result_of(context, function, args, kwargs)
 
     def precompile(self, path: Path, text: str) -> tuple[Path, str]:
         source = Source(str(path), text)

@@ -78,6 +78,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         self.steps = self.printed = 0
         self.stop_at: HoleError | None = None  # raised again where its value is printed, to learn the line
         self._measured: dict[int, tuple[Any, Any, int]] = {}
+        self._safe: dict[tuple[type, str], bool] = {}
         self.concat = self._capture  # type: ignore[assignment,method-assign]
         del self.globals["lipsum"], self.filters["random"]
         self.globals["range"] = self._range
@@ -180,17 +181,25 @@ class Sandbox(ImmutableSandboxedEnvironment):
         return super().getitem(obj, argument)
 
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
-        return attr not in ("origin", "skeleton") and super().is_safe_attribute(obj, attr, value)
+        """Jinja decides this by the type and the name alone, and slowly."""
+        if (key := (type(obj), attr)) not in self._safe:
+            self._safe[key] = attr not in ("origin", "skeleton") and super().is_safe_attribute(
+                obj, attr, value
+            )
+        return self._safe[key]
 
     def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
         owner = getattr(function, "__self__", None)
         if isinstance(owner, str) and function.__name__ in _GROWING:
             self._bound(_foreseen_size(function.__name__, (owner, *args)))
-        result = self._charged(super().call(context, function, *args, **kwargs), owner)
+        result = self._charged(self._result_of(context, function, args, kwargs), owner)
         if isinstance(owner, str):
             self._follow_secrets(result, (args, kwargs))
         # Jinja prints the result of a call block without `finalize`.
         return self._hole(context, result) if "caller" in kwargs else result
+
+    def _result_of(self, context: Context, function: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+        return super().call(context, function, *args, **kwargs)
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         if operator == "*":
