@@ -108,6 +108,12 @@ def test_an_addon_reports_by_its_own_rules(gm, addon):
     assert "The text is short." in gm("explain", "too-short", "--config", "config.yaml").out
 
 
+@pytest.mark.parametrize("template", ["REPORT\na: b", "a: b\nREPORT\nc: d", "a: |\n  b\n  REPORT\n  c"])
+def test_a_report_that_is_printed_on_its_own_line_prints_nothing(gm, addon, template):
+    call = '{{ report("too-short", "it is short", at=options.text) }}'
+    assert gm.finding(addon(template.replace("REPORT", call), "{text: x}"))["rule"] == "too-short"
+
+
 @pytest.mark.parametrize(
     ("wrong", "right", "rule"),
     [

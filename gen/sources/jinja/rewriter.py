@@ -9,6 +9,7 @@ from gen.diagnostics import Origin, Source
 from gen.sources.jinja.skeleton import LINE
 
 _HASH = "\ud803"  # a lone surrogate, as the marks of a skeleton are
+_REPORT = re.compile(r"\s*\{\{-?\s*report\(")
 
 
 def shielded(source: str) -> str:
@@ -40,6 +41,14 @@ class Rewriter(NodeTransformer):
     def visit_Const(self, node: nodes.Const) -> nodes.Node:  # noqa: N802
         if isinstance(node.value, str):
             node.value = node.value.replace(_HASH, "#")
+        return node
+
+    def visit_Output(self, node: nodes.Output) -> nodes.Node:  # noqa: N802
+        """`{{ report(...) }}` at the start of a line would print `none` into the YAML around it."""
+        self.generic_visit(node)
+        for index, each in enumerate(node.nodes):
+            if isinstance(each, nodes.Call) and _REPORT.match(self._source.line(each.lineno)):
+                node.nodes[index] = self._filtered(each, "unprinted", each.lineno)
         return node
 
     def visit_For(self, node: nodes.For) -> nodes.Node:  # noqa: N802

@@ -85,6 +85,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         filters = {**self.filters, **functions.FILTERS, "string": text, "trim": _trim, "~": _concatenate}
         self.filters = {name: self._tracked(name, function) for name, function in filters.items()}
         self.filters |= {"indent": self._indent, "loop": self._counted, "hole": self._hole}
+        self.filters["unprinted"] = lambda value: self._capture([]) if value is None else value
         self.tests |= functions.TESTS
 
     def run(self, name: str, variables: dict[str, Any]) -> str:
