@@ -1,6 +1,7 @@
 """Places in the user's files."""
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -22,6 +23,13 @@ class Source:
 
     def line(self, number: int) -> str:
         return self.lines[number - 1] if 0 < number <= len(self.lines) else ""
+
+    def parts(self) -> Iterable[str]:
+        """The text. A long one may come in parts, each of which starts a document or an item of a List."""
+        return (self.text,)
+
+    def has(self, pattern: str) -> bool:
+        return any(re.search(pattern, part) for part in self.parts())
 
 
 class Origin(NamedTuple):

@@ -3,6 +3,9 @@
 import codecs
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import nullcontext
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
@@ -11,13 +14,13 @@ from gen.diagnostics.rules import LIMIT_EXCEEDED, UNREADABLE_FILE
 from gen.files import limits
 
 STDIN = "-"
-
+BLOCK_BYTES = 64 * 1024
 
 _BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 
 
@@ -46,22 +49,26 @@ class Budget:
             message = f"the limit for {self.what} is {self.limit // limits.MIB} MiB"
             raise refusal(LIMIT_EXCEEDED, message, Origin(Source(name)))
 
-    def read(self, stream: BinaryIO, name: str) -> bytes:
-        chunks = []
-        while chunk := stream.read(limits.MIB):
-            self.spend(len(chunk), name)
-            chunks.append(chunk)
-        return b"".join(chunks)
+    def read(self, stream: BinaryIO, name: str) -> Iterator[bytes]:
+        while block := stream.read(BLOCK_BYTES):
+            self.spend(len(block), name)
+            yield block
 
 
 def read_source(path: str | Path, budget: Budget, named_at: Origin | None = None) -> Source:
     """A file, or standard input for `-`. `named_at` is the config line that asks for the file."""
+    return Source(source_name(path), "".join(read_blocks(path, budget, named_at)))
+
+
+def read_blocks(path: str | Path, budget: Budget, named_at: Origin | None = None) -> Iterator[str]:
+    """The text of `read_source`, some whole lines at a time."""
     name = source_name(path)
     try:
-        if path == STDIN:
-            return _decode(budget.read(sys.stdin.buffer, name) if sys.stdin else b"", name)
-        with Path(path).open("rb") as stream:
-            return _decode(budget.read(stream, name), name)
+        if path == STDIN and not sys.stdin:
+            yield "\n"
+            return
+        with nullcontext(sys.stdin.buffer) if path == STDIN else Path(path).open("rb") as stream:
+            yield from _clean_lines(_decode(budget.read(stream, name), name))
     except (OSError, ValueError) as error:
         raise unreadable(Path(path), error, named_at) from None
 
@@ -98,20 +105,47 @@ def unreadable(path: Path, error: Exception, named_at: Origin | None = None) -> 
     return refusal(UNREADABLE_FILE, f"cannot read it: {reason}", Origin(Source(str(path))), hint)
 
 
-def _decode(data: bytes, name: str) -> Source:
-    encoding = next((encoding for bom, encoding in _BOMS if data.startswith(bom)), "utf-8")
-    if encoding == "utf-8" and len(data) > 1 and data[:2].count(0) == 1:  # UTF-16 without its mark
-        encoding = "utf-16-le" if data[0] else "utf-16-be"
+def _decode(blocks: Iterator[bytes], name: str) -> Iterator[str]:
+    first = next(blocks, b"")
+    bom, encoding = next((each for each in _BOMS if first.startswith(each[0])), (b"", "utf-8"))
+    if not bom and len(first) > 1 and first[:2].count(0) == 1:  # UTF-16 without its mark
+        encoding = "utf-16-le" if first[0] else "utf-16-be"
+    decoder = codecs.getincrementaldecoder(encoding)()
+    place = 1, 1
     try:
-        text = data.decode(encoding)
+        for block in chain([first[len(bom) :]], blocks):
+            yield (text := decoder.decode(block))
+            place = _place_after(text, *place)
+        decoder.decode(b"", final=True)
     except UnicodeDecodeError as error:
-        before = data[: error.start].decode(encoding, errors="replace").split("\n")
-        origin = Origin(Source(name), len(before), len(before[-1]) + 1)
-        message = f"the byte 0x{data[error.start]:02X} is not {encoding.upper()}"
+        for _ in blocks:  # they count for the limit
+            pass
+        place = _place_after(error.object[: error.start].decode(encoding, errors="replace"), *place)
+        message = f"the byte 0x{error.object[error.start]:02X} is not {encoding[: 6 if bom else None].upper()}"
         cause = "it looks like Latin-1 or Windows-1252; " if encoding == "utf-8" else ""
+        origin = Origin(Source(name), *place)
         raise refusal(UNREADABLE_FILE, message, origin, f"{cause}save the file as UTF-8") from None
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    # Files that were joined with cat bring their marks along.
-    text = text.removeprefix("\ufeff").replace("\n\ufeff", "\n")
-    return Source(name, text if text.endswith("\n") else f"{text}\n")
+
+
+def _place_after(text: str, line: int, column: int) -> tuple[int, int]:
+    breaks = text.count("\n")
+    return line + breaks, len(text) - text.rfind("\n") if breaks else column + len(text)
+
+
+def _clean_lines(texts: Iterator[str]) -> Iterator[str]:
+    def clean(text: str) -> str:
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        # Files that were joined with cat bring their marks along.
+        return text.removeprefix("\ufeff").replace("\n\ufeff", "\n")
+
+    unfinished: list[str] = []
+    is_empty = True
+    for text in texts:
+        # A carriage return at the end may be half of a line break.
+        if end := max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1:
+            yield clean("".join([*unfinished, text[:end]]))
+            unfinished, is_empty = [], False
+        unfinished.append(text[end:])
+    if (last := clean("".join(unfinished))) or is_empty:
+        yield last if last.endswith("\n") else f"{last}\n"

@@ -35,6 +35,13 @@ class Dialect(enum.Enum):
     KUBECTL = enum.auto()  # exactly as kubectl: the last of a repeated or merged key wins
 
 
+class Excerpt:
+    """One document as `split_documents` gives it. The limit on aliases holds for all that share this."""
+
+    first_line = alias_nodes = alias_characters = 0
+    text = ""
+
+
 def read_documents(
     source: Source,
     dialect: Dialect,
@@ -42,21 +49,28 @@ def read_documents(
     warnings: list[Diagnostic] | None = None,
     locate: Locate | None = None,
     origins: bool = True,
+    excerpt: Excerpt | None = None,
 ) -> Iterator[Any]:
-    """The documents of `source` that are not empty.
+    """The documents of `source` that are not empty, or only those of `excerpt`.
 
     `locate` maps places in a text that is part of another. With `origins` off the values are plain.
     """
     place = locate or (lambda line, column, n: Origin(source, line + 1, column + 1, n))
     reader, of_entries = _Reader(dialect, place, origins), _Reader(dialect, place, origins)
-    for reader.first_line, text in split_documents(source.text):
+    texts = [(excerpt.first_line, excerpt.text)] if excerpt else split_documents(source.text)
+    spent = excerpt or Excerpt()
+    reader.expanded_nodes, reader.expanded_characters = spent.alias_nodes, spent.alias_characters
+    for reader.first_line, text in texts:
         if dialect is Dialect.KUBECTL and not locate:
             from gen.files.yaml.blocks import read_blocks  # its patterns would slow a small render
 
             if simple := read_blocks(text, source if origins else None, reader.first_line, of_entries.entry):
                 yield simple
                 continue
-        documents = parse(text, reader.build, reader.locate)
+        try:
+            documents = parse(text, reader.build, reader.locate)
+        finally:
+            spent.alias_nodes, spent.alias_characters = reader.expanded_nodes, reader.expanded_characters
         if dialect is not Dialect.KUBECTL and reader.repeats:
             raise InputError(reader.repeats)
         if warnings is not None:

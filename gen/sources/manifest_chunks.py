@@ -1,0 +1,116 @@
+"""A packed file as chunks that can each be parsed alone: some documents, or some items of a long List."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from gen.diagnostics import Diagnostic, InputError, Source
+from gen.files.packed import ITEMS, JSON_OBJECT, PackedSource, Piece, line_breaks
+from gen.files.yaml import Dialect, Excerpt, read_documents, split_documents
+
+# What makes a List of some items.
+_AROUND_YAML = "apiVersion: v1\nkind: List\nitems:\n", ""
+_AROUND_JSON = '{"apiVersion": "v1", "kind": "List", "items": [\n', "]}\n"
+
+
+class NotSeparableError(Exception):
+    """Only a reading of the whole file can tell what it holds, or what is wrong with it."""
+
+
+class Chunk(NamedTuple):
+    source: PackedSource
+    piece: Piece
+    around: tuple[str, str] = ("", "")
+    is_guessed: bool = False  # it was cut inside a document, so a fault in it may be the cut's
+
+    @property
+    def size(self) -> int:
+        return self.piece.end - self.piece.start
+
+    def documents(self) -> list[tuple[int, str]]:
+        """Each one's first line and text."""
+        before, after = self.around
+        text, first = self.source.store.text(self.piece), self.piece.first_line - before.count("\n")
+        if before:
+            # A key of the List's own would pass unnoticed among the items.
+            if not after and re.search(r"\n(?:[^-\s#]|-\S)", text):
+                raise NotSeparableError
+            return [(first, before + text + after)]
+        documents = [(first + line, each) for line, each in split_documents(text + after)]
+        if self.is_guessed and len(documents) == 1:  # or else splitting it has shown that it is JSON
+            try:
+                json.loads(text)
+            except (ValueError, RecursionError):
+                raise NotSeparableError from None
+        return documents
+
+
+def chunks_of(source: PackedSource) -> list[Chunk]:
+    sections: list[list[Piece]] = []
+    for piece in source.pieces:
+        if piece.cut_at:
+            sections[-1].append(piece)
+        else:
+            sections.append([piece])
+    chunks = []
+    for pieces in sections:
+        if len(pieces) == 1:
+            # JSON objects may follow each other only in a file that has no separator.
+            chunks.append(Chunk(source, pieces[0], ("", "" if chunks or len(sections) == 1 else "---\n")))
+        elif pieces[1].cut_at != JSON_OBJECT:
+            chunks += _items_of(source, pieces)
+        elif len(sections) == 1:
+            chunks += (Chunk(source, piece, is_guessed=True) for piece in pieces)
+        else:
+            raise NotSeparableError
+    return chunks
+
+
+def _items_of(source: PackedSource, pieces: Sequence[Piece]) -> list[Chunk]:
+    first, *middle, last = pieces
+    opening, closing = source.store.text(first), source.store.text(last)
+    items = re.search(ITEMS, opening)
+    assert items  # that is why it was cut
+    around, head = _AROUND_YAML if items[1] else _AROUND_JSON, opening[: items.start(items.lastindex or 0)]
+    indent = items[0].partition('"')[0]
+    end = re.search(r"(?m)^[^-\s#]|\Z" if items[1] else rf"(?m)^{indent}\]|\Z", closing)
+    assert end
+    whole = _only_document(head + closing[end.start() :])
+    is_list = whole.get("apiVersion") == "v1" and whole.get("kind") == "List" and not whole.get("items")
+    if not (is_list and "items" in _only_document(head + around[1])):
+        raise NotSeparableError
+    if around[1] and not all(source.store.text(each).endswith(",\n") for each in (first, *middle)):
+        raise NotSeparableError
+    first = first._replace(first_line=first.first_line + line_breaks(head), start=first.start + len(head))
+    last = last._replace(end=last.start + end.start())
+    return [Chunk(source, piece, around, is_guessed=True) for piece in (first, *middle, last)]
+
+
+def _only_document(text: str) -> dict[str, Any]:
+    """Empty unless the text is one mapping with nothing to report."""
+    warnings: list[Diagnostic] = []
+    with suppress(InputError):
+        documents = list(read_documents(Source("", text), Dialect.KUBECTL, warnings=warnings, origins=False))
+        is_one = len(documents) == 1 and "\n---" not in text and "<<" not in text
+        if is_one and isinstance(documents[0], dict) and not warnings:
+            return documents[0]
+    return {}
+
+
+def plain_documents(source: Source) -> Iterator[Any]:
+    """Without origins, to tell what a file is. A long List comes as several, and some may come twice."""
+    if isinstance(source, PackedSource):
+        excerpt = Excerpt()
+        with suppress(NotSeparableError):
+            for chunk in chunks_of(source):
+                try:
+                    for excerpt.first_line, excerpt.text in chunk.documents():
+                        yield from read_documents(source, Dialect.KUBECTL, origins=False, excerpt=excerpt)
+                except InputError:
+                    if chunk.is_guessed:
+                        raise NotSeparableError from None
+                    raise
+            return
+    yield from read_documents(source, Dialect.KUBECTL, origins=False)
