@@ -1,9 +1,9 @@
 """What the paths given to `validate` hold: configs, manifests, folders to build, and files to skip."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -16,13 +16,16 @@ from gen.config.layers import layer_files
 from gen.config.recognition import is_config, is_surely_config
 from gen.diagnostics import Diagnostic, InputError, Origin, Source
 from gen.diagnostics.rules import EMPTY_INPUT
+from gen.files import limits
+from gen.files.packed import PackedSource, Store
 from gen.files.text import STDIN, Budget, read_source, source_name
 from gen.kube.manifest import Manifest
 from gen.kube.versions import Version
 from gen.output.streams import HEADER
 from gen.pipeline.render import Pipeline
 from gen.schema.catalog import newest_version
-from gen.sources.manifests import is_empty, read_manifests
+from gen.sources.manifest_chunks import plain_documents
+from gen.sources.manifests import list_items, read_manifests
 from gen.sources.vendored import KUSTOMIZATIONS
 
 _BUILD_FILES = (*KUSTOMIZATIONS, "Chart.yaml")
@@ -40,7 +43,17 @@ class Cluster(NamedTuple):
 class Contents:
     """A file that the user names is always judged. One that is found in a folder must be meant for us."""
 
-    def __init__(self, paths: Sequence[str | Path], exclude: Sequence[str], overrides: Sequence[str]) -> None:
+    def __init__(
+        self,
+        paths: Sequence[str | Path],
+        exclude: Sequence[str],
+        overrides: Sequence[str],
+        *,
+        holds_all: bool = False,
+    ) -> None:
+        """`holds_all` is for a caller that reads the objects' bodies, which a long input would not keep."""
+        self._read_source = read_source if holds_all else Store().read
+        self._most_objects = limits.OBJECTS if holds_all else limits.CHECKED_OBJECTS
         self.problems: list[Diagnostic] = []
         self.skipped: dict[str, str] = {}  # the reason for each file
         self.unbuilt: dict[str, str] = {}  # and for each folder
@@ -59,11 +72,12 @@ class Contents:
             each for each in self._configs if not self._is_layer(each.name) or "apiVersion" in each.text
         ]
         self._versions: dict[Path, Version] | None = None
+        self._is_ours = cache(lambda source: source.has(HEADER))
 
-    def clusters(self, version: Version | None) -> Iterator[Cluster]:
+    def clusters(self, version: Version | None, crds: Sequence[Manifest]) -> Iterator[Cluster]:
         """Reading them completes `problems`, `skipped` and `unbuilt`."""
         for sources in self._groups:
-            yield from self._clusters(sources, version)
+            yield from self._clusters(sources, version, crds)
         self.problems.sort(
             key=lambda each: self._order.get(each.origin.source.name, -1) if each.origin else -1
         )
@@ -71,7 +85,7 @@ class Contents:
     def are_apart(self, one: Source, other: Source) -> bool:
         """Whether two files were found in folders side by side, as two apps' or two clusters' are."""
         first, second = Path(one.name), Path(other.name)
-        if first not in self._roots or self._roots[first] != self._roots.get(second) or HEADER in one.text:
+        if first not in self._roots or self._roots[first] != self._roots.get(second) or self._is_ours(one):
             return False
         return not (first.is_relative_to(second.parent) or second.is_relative_to(first.parent))
 
@@ -112,9 +126,9 @@ class Contents:
         for file in files:
             is_found = Path(file) in self._roots
             try:
-                source = read_source(file, self._budget)
-                if is_surely_config(source) if is_found else is_config(source):
-                    self._configs.append(source)
+                source = self._read_source(file, self._budget)
+                if config := _as_config(source, is_found):
+                    self._configs.append(config)
                 else:
                     yield Path(file), source
             except InputError as error:
@@ -123,7 +137,9 @@ class Contents:
                 else:
                     self.problems += error.diagnostics
 
-    def _clusters(self, sources: dict[Path, Source], chosen: Version | None) -> Iterator[Cluster]:
+    def _clusters(
+        self, sources: dict[Path, Source], chosen: Version | None, crds: Sequence[Manifest]
+    ) -> Iterator[Cluster]:
         clusters: dict[Version | None, Cluster] = {}
 
         def cluster_of(file: Path) -> Cluster:
@@ -157,18 +173,36 @@ class Contents:
                 file: each for file, each in sources.items() if file not in taken and file not in spare
             }
 
+        files: dict[int, tuple[Cluster, list[Source]]] = {}
         for file, source in self._manifest_files(sources):
+            cluster = cluster_of(file)
+            files.setdefault(id(cluster), (cluster, []))[1].append(source)
+        for cluster, own in files.values():
+            self._read_objects(cluster, own, crds)
+        yield from clusters.values()
+
+    def _read_objects(self, cluster: Cluster, sources: list[Source], crds: Sequence[Manifest]) -> None:
+        """Plain sources stand before packed ones."""
+        manifests, scan = cluster.parts[0], None
+        for source in sources:
+            if isinstance(source, PackedSource) and not scan:
+                from gen.commands.scan import Scan
+
+                scan = Scan(cluster.version, crds, list(chain(*cluster.parts)))
+                scan.run([each for each in sources if isinstance(each, PackedSource)])
             try:
-                read_manifests(source, cluster_of(file).parts[0], self.problems)
+                if scan and scan.has(source):
+                    scan.add(source, manifests, self.problems)
+                else:
+                    read_manifests(source, manifests, self.problems, self._most_objects)
             except InputError as error:
                 self.problems += error.diagnostics
-        yield from clusters.values()
 
     def _manifest_files(self, sources: dict[Path, Source]) -> Iterator[tuple[Path, Source]]:
         empty: list[Path] = []
         folders = set()
         for file, source in sources.items():
-            is_judged = file not in self._roots or HEADER in source.text or file.suffix == ".conf"
+            is_judged = file not in self._roots or source.has(HEADER) or file.suffix == ".conf"
             if self._is_layer(source.name):
                 continue
             if _holds_nothing(source):
@@ -201,9 +235,20 @@ class Contents:
         return None
 
 
+def _as_config(source: Source, is_found: bool) -> Source | None:
+    if isinstance(source, PackedSource):
+        if source.size > limits.CONFIG_BYTES and source.has(r'(?m)^kind:|"kind":'):
+            return None  # without unpacking all of it at once
+        source = Source(source.name, source.text)
+    return source if (is_surely_config if is_found else is_config)(source) else None
+
+
 def _holds_nothing(source: Source) -> bool:
+    """Whether a file has nothing but comments, empty documents and empty Lists."""
+    if source.has(r"(?m)^metadata:\s+(name|labels|annotations):"):
+        return False
     with suppress(InputError):
-        return not re.search(r"(?m)^metadata:\s+(name|labels|annotations):", source.text) and is_empty(source)
+        return not any(True for document in plain_documents(source) for _ in list_items(document))
     return False
 
 

@@ -8,6 +8,7 @@ from gen.diagnostics import InputError, Source, nearest
 from gen.files.yaml import Dialect, read_documents
 from gen.kube.manifest import Manifest
 from gen.schema.catalog import catalog_for, newest_version
+from gen.sources.manifest_chunks import plain_documents
 
 _HEADING = ("apiVersion", "kind", "metadata")
 # These tools' own settings are written like objects, and reach no cluster.
@@ -17,22 +18,26 @@ _TOOLS = re.compile(
     r"|cli\.kyverno\.io|kuttl\.dev|chainsaw\.kyverno\.io|ctlptl\.dev|genmanifests)(/|$)|ENC\["
 )
 _ACTION = re.compile(r"\{\{.*?\}\}|\{%.*?%\}")
+_IN_HEADING = r"(?m)^(metadata:\n  name|kind|apiVersion): .*\{\{"
 _TEMPLATE = "it is a template"
 NO_MANIFEST = "it is no manifest"
 
 
 def why_foreign(source: Source) -> str:
     """Nothing for a file that is meant as manifests, however broken it is."""
-    if len(set(re.findall(r"""(?i)\b(apiVersion|kind|metadata)["']?\s*:""", source.text))) < 2:
+    if not _names_two_headings(source):
         return NO_MANIFEST
-    if re.search(r"""(?m)^(metadata:\n  name|kind|apiVersion): .*\{\{""", source.text):
+    has_actions = any("{{" in part or "{%" in part for part in source.parts()) and source.has(_ACTION.pattern)
+    if any("{{" in part for part in source.parts()) and source.has(_IN_HEADING):
         return _TEMPLATE
-    documents = read_documents(source, Dialect.KUBECTL, origins=False)
+    if not has_actions and _starts_as_object(next(iter(source.parts()))):
+        return ""
+    documents = plain_documents(source)
     try:
         if not any(map(_is_meant_as_object, documents)):
             return NO_MANIFEST
-        if _ACTION.search(source.text):
-            list(documents)
+        for _ in documents if has_actions else ():
+            pass
     except InputError as error:
         if _is_template(source, error):
             return _TEMPLATE
@@ -41,6 +46,24 @@ def why_foreign(source: Source) -> str:
             "" if starts or re.match(r"(\s*(#.*|---)\n)*\s*(apiVersion|kind):", source.text) else NO_MANIFEST
         )
     return ""
+
+
+def _names_two_headings(source: Source) -> bool:
+    seen = set()
+    for part in source.parts():
+        for found in re.finditer(r"""(?i)\b(apiVersion|kind|metadata)["']?\s*:""", part):
+            seen.add(found[1])
+            if len(seen) > 1:
+                return True
+    return False
+
+
+def _starts_as_object(text: str) -> bool:
+    """As most manifests do, which saves parsing their first document twice."""
+    start = re.match(r"(?:(?:#.*|---)?\n)*+apiVersion: ([\w./-]+)\nkind: \w+\nmetadata:\n", text)
+    if not start or _TOOLS.match(start[1]):
+        return False
+    return not re.search(r"""(?m)^["']?(apiVersion|<<)""", text[start.end() :].partition("\n---")[0])
 
 
 def _is_meant_as_object(document: Any) -> bool:

@@ -31,7 +31,7 @@ def read_workloads(
     cluster: Cluster, paths: Sequence[str], exclude: Sequence[str], findings: Findings
 ) -> list[Manifest]:
     """The files' workloads and RuntimeClasses. An error in any of their objects ends the run."""
-    contents = Contents(paths, exclude, ())
+    contents = Contents(paths, exclude, (), holds_all=True)
     crds = [each for each in cluster.manifests if each.group_kind == CRD]
     read: list[Manifest] = []
     for checked, problems, _ in checked_clusters(contents, cluster.config.version, crds, cluster.manifests):

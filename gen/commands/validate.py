@@ -6,19 +6,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gen.addons.library import Library
-from gen.checks.cluster.host_ports import check_daemon_ports
-from gen.checks.cluster.network import check_network
-from gen.checks.cluster.placeholders import check_placeholders
+from gen.checks.cluster.host_ports import check_daemon_ports, is_daemon_with_ports
+from gen.checks.cluster.network import check_network, is_of_network
+from gen.checks.cluster.placeholders import check_placeholders, has_placeholder
 from gen.checks.cluster.pod_security import check_pod_security
-from gen.checks.cluster.references import check_references
+from gen.checks.cluster.references import NAMED_BY_OTHERS, check_references
 from gen.checks.config.versions import check_version
-from gen.checks.documents import check_documents
+from gen.checks.documents import check_documents, holds_documents
 from gen.checks.objects.apiextensions.structural import NOT_CHECKED
-from gen.checks.objects.dispatch import NO_SCHEMA, TOO_LARGE_TO_APPLY, check_objects
-from gen.checks.programs import check_programs
-from gen.checks.unknown_values import UnknownValues, without_sops
+from gen.checks.objects.dispatch import NO_SCHEMA, TOO_LARGE_TO_APPLY
+from gen.checks.programs import check_programs, runs_program
+from gen.checks.unknown_values import UnknownValues, has_unknown_value, without_sops
 from gen.commands.contents import Cluster, Contents
 from gen.commands.crds import read_crds
+from gen.commands.own_checks import check_each_object
+from gen.commands.stored import Stored, concerned, concerns, links, with_readers
 from gen.commands.tally import Tally
 from gen.config.load import target_version
 from gen.diagnostics import Diagnostic, InputError, Origin, Source
@@ -33,8 +35,6 @@ from gen.pipeline.waivers import check_waivers
 from gen.schema.catalog import catalog_for, newest_version
 from gen.values.field import Document
 from gen.values.origins import located
-
-_NAMED_BY_OTHERS = ("ConfigMap", "ServiceAccount", "Role", "PriorityClass")
 
 
 class Validation(NamedTuple):
@@ -100,9 +100,11 @@ def checked_clusters(
     contents: Contents, version: Version | None, crds: list[Manifest], beside: Sequence[Manifest] = ()
 ) -> Iterator[tuple[Cluster, list[Diagnostic], list[Diagnostic]]]:
     """Each with its problems and doubts. Its objects may refer to those `beside` it."""
-    names = [_name_of(each) for each in beside if each.kind in _NAMED_BY_OTHERS]
-    for read in contents.clusters(version):
-        parts = [list(map(without_sops, part)) for part in read.parts]
+    names = [_name_of(each) for each in beside if each.kind in NAMED_BY_OTHERS]
+    for read in contents.clusters(version, crds):
+        parts = [
+            [each if isinstance(each, Stored) else without_sops(each) for each in part] for part in read.parts
+        ]
         cluster = read._replace(parts=parts, left_out=[*read.left_out, *names])
         problems, doubts = _check_cluster(cluster, crds)
         yield cluster, [each for each in problems if not _is_between_strangers(each, contents)], doubts
@@ -111,7 +113,10 @@ def checked_clusters(
 def _check_cluster(cluster: Cluster, crds: list[Manifest]) -> tuple[list[Diagnostic], list[Diagnostic]]:
     """What is wrong, and where an unknown value keeps us from judging."""
     parts, manifests = cluster.parts, list(chain(*cluster.parts))
-    unknown, found = UnknownValues(manifests), _check_each(manifests, cluster, crds)
+    unknown = UnknownValues(
+        manifests, lambda each: not isinstance(each, Stored) or concerns(has_unknown_value, each)
+    )
+    found = _check_each(manifests, cluster, crds)
     # The rules between objects trust the types, so of a broken object they get only the name.
     broken = {each.subject for each in found if each.is_error}
     if (typed := unknown.without_misfits(found)) is not None:
@@ -119,7 +124,8 @@ def _check_cluster(cluster: Cluster, crds: list[Manifest]) -> tuple[list[Diagnos
         found += (each for each in _check_each(typed, cluster, crds) if each.rule.id != "cel-rule")
     names = {each.identity: each for each in cluster.left_out}
     for each in manifests if broken or len(parts) > 1 else ():
-        if each.kind in _NAMED_BY_OTHERS and each.identity.name:
+        is_named = each.kind in NAMED_BY_OTHERS and each.identity.name
+        if is_named and (len(parts) > 1 or str(each.identity) in broken):
             names[each.identity] = _name_of(each)
     for part in parts:
         sound = [each for each in part if str(each.identity) not in broken] if broken else part
@@ -128,17 +134,18 @@ def _check_cluster(cluster: Cluster, crds: list[Manifest]) -> tuple[list[Diagnos
     for finding in found:
         if not unknown.explain(finding):
             problems.append(finding)
-        elif finding.is_error or finding.rule is NO_SCHEMA:
+        elif finding.is_error or finding.rule == NO_SCHEMA:
             doubts.append(finding._replace(rule=NOT_CHECKED))
     return problems, doubts
 
 
 def _check_each(manifests: list[Manifest], cluster: Cluster, crds: list[Manifest]) -> list[Diagnostic]:
-    _, problems = check_documents(manifests, (), cluster.version, is_assumed=cluster.is_assumed)
-    found = [*filterfalse(_is_our_large_crd, check_objects(manifests, cluster.version, crds)), *problems]
+    holders = with_readers(holds_documents, manifests)
+    _, problems = check_documents(holders, (), cluster.version, is_assumed=cluster.is_assumed)
+    found = [*filterfalse(_is_our_large_crd, check_each_object(manifests, cluster.version, crds)), *problems]
     # Anyone's manifests may be meant for server-side apply.
     return [
-        each._replace(rule=each.rule.as_warning()) if each.rule is TOO_LARGE_TO_APPLY else each
+        each._replace(rule=each.rule.as_warning()) if each.rule == TOO_LARGE_TO_APPLY else each
         for each in found
     ]
 
@@ -147,14 +154,18 @@ def _check_between(
     manifests: list[Manifest], names: dict[Identity, Manifest], cluster: Cluster
 ) -> list[Diagnostic]:
     """`names` are the objects that these may refer to besides each other."""
-    version, present = cluster.version, {each.identity for each in manifests} if names else set()
+    version, present = cluster.version, {each.identity for each in manifests if each.identity in names}
     named = [*manifests, *(each for identity, each in names.items() if identity not in present)]
-    documents, problems = check_documents(manifests, (), version, is_assumed=cluster.is_assumed)
-    found = [*check_references(named, catalog_for(version)), *check_daemon_ports(manifests)]
+    holders = with_readers(holds_documents, manifests)
+    documents, problems = check_documents(holders, (), version, is_assumed=cluster.is_assumed)
+    found = list(check_references(named, catalog_for(version), links))
+    found += check_daemon_ports(concerned(is_daemon_with_ports, manifests))
     found += check_pod_security(manifests, version)
     if not any(each.is_error for each in problems):
-        found += [*check_programs(manifests, version), *check_network(manifests, documents)]
-    return [*found, *check_placeholders(manifests)]
+        others = [each for each in manifests if each.pod_path is None or concerns(runs_program, each)]
+        network = [each for each in manifests if each.kind == "ConfigMap" or concerns(is_of_network, each)]
+        found += [*check_programs(others, version), *check_network(network, documents)]
+    return [*found, *check_placeholders(with_readers(has_placeholder, manifests))]
 
 
 def _is_between_strangers(found: Diagnostic, contents: Contents) -> bool:
@@ -174,8 +185,8 @@ def _name_of(manifest: Manifest) -> Manifest:
 
 def _is_our_large_crd(found: Diagnostic) -> bool:
     """`render` has said how to apply it."""
-    is_large_crd = found.rule is TOO_LARGE_TO_APPLY and found.subject.startswith("CustomResourceDefinition ")
-    return is_large_crd and found.origin is not None and HEADER in found.origin.source.text
+    is_large_crd = found.rule == TOO_LARGE_TO_APPLY and found.subject.startswith("CustomResourceDefinition ")
+    return is_large_crd and found.origin is not None and found.origin.source.has(HEADER)
 
 
 def nothing_to_check(paths: Sequence[str | Path], contents: Contents) -> Diagnostic:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gen.diagnostics import Source
-from gen.files.text import BLOCK_BYTES, Budget, read_blocks, source_name
+from gen.files.text import BLOCK_BYTES, Budget, line_breaks, read_blocks, source_name
 
 _MOST_PLAIN = 256 * 1024  # characters of a run that stay as they are, so a small run packs nothing
 _SEPARATOR = re.compile(r"\n---(?=\s)")
@@ -36,6 +36,7 @@ class Store:
         self._blocks: list[bytes] = []
         self._open = ""
         self._unpacked = lru_cache(8)(self._unpack)
+        self.lines = lru_cache(8)(self._split)
 
     def read(self, path: str | Path, budget: Budget) -> Source:
         """As `read_source`."""
@@ -68,13 +69,8 @@ class Store:
 
         return zlib.decompress(self._blocks[block]).decode()
 
-    def lines(self, piece: Piece) -> list[str]:
-        """A finding's neighbours mostly ask for the same piece."""
-        if self._split[0] is not piece:
-            self._split = piece, Source("", self.text(piece)).lines
-        return self._split[1]
-
-    _split: tuple[Piece | None, list[str]] = None, []
+    def _split(self, piece: Piece) -> list[str]:
+        return Source("", self.text(piece)).lines
 
 
 class PackedSource(Source):
@@ -106,17 +102,13 @@ class PackedSource(Source):
         return lines[at] if at < len(lines) else ""
 
 
-def line_breaks(text: str) -> int:
-    return text.count("\n") if text.isascii() else sum(map(text.count, "\n\x85\u2028\u2029"))
-
-
 def _cut(blocks: Iterable[str]) -> Iterator[tuple[str, str]]:
     """About one text for each block, with its `cut_at`."""
     held: list[str] = []
     cut_at, item = "", None
     for block in blocks:
         starts = [found.start() for found in _SEPARATOR.finditer(f"\n{block}")]
-        if starts and (cut_at or len(block) > BLOCK_BYTES // 2):
+        if starts and (cut_at or len(block) > BLOCK_BYTES // 8):
             done = starts[0] if cut_at else 0
             if cut_at:
                 yield "".join([*held, block[:done]]), cut_at

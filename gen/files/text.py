@@ -73,6 +73,11 @@ def read_blocks(path: str | Path, budget: Budget, named_at: Origin | None = None
         raise unreadable(Path(path), error, named_at) from None
 
 
+def line_breaks(text: str) -> int:
+    """As a YAML parser counts them."""
+    return text.count("\n") if text.isascii() else sum(map(text.count, "\n\x85\u2028\u2029"))
+
+
 def source_name(path: str | Path) -> str:
     return "<stdin>" if path == STDIN else str(path)
 
@@ -121,7 +126,9 @@ def _decode(blocks: Iterator[bytes], name: str) -> Iterator[str]:
         for _ in blocks:  # they count for the limit
             pass
         place = _place_after(error.object[: error.start].decode(encoding, errors="replace"), *place)
-        message = f"the byte 0x{error.object[error.start]:02X} is not {encoding[: 6 if bom else None].upper()}"
+        message = (
+            f"the byte 0x{error.object[error.start]:02X} is not {encoding[: 6 if bom else None].upper()}"
+        )
         cause = "it looks like Latin-1 or Windows-1252; " if encoding == "utf-8" else ""
         origin = Origin(Source(name), *place)
         raise refusal(UNREADABLE_FILE, message, origin, f"{cause}save the file as UTF-8") from None

@@ -3,7 +3,8 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -11,7 +12,7 @@ from weakref import WeakKeyDictionary
 from gen.diagnostics import HIDDEN, Diagnostic, Origin, Source
 from gen.diagnostics.rules import DUPLICATE_KEY, YAML_SYNTAX
 from gen.files.shipped import TEMPLATES
-from gen.files.text import typed_text
+from gen.files.text import line_breaks, typed_text
 from gen.output.folding import NO_SCHEMA, by_kind, folded
 from gen.output.inert import inert_json, inert_line
 
@@ -25,7 +26,7 @@ _JOINS = r"(?i)bootstrapToken|certificateKey|kubeadm"
 _JOIN_KEY = r"""(?i)(?:token|certificateKey)s?["']?\s*[:=]\s*(?!\{\s*\$)[^\s#]"""
 _OWN_ADDONS = r"""\b(?:addonPaths|extends)["']?\s*:"""
 _ECHO = r"""(?<=the tag ).*(?= has no meaning)|(["'])(?!<)(?:(?!\1).){2,}\1(?!\S)"""
-_SECRET_LINES: WeakKeyDictionary[Source, tuple[set[int], bool]] = WeakKeyDictionary()
+_KNOWN: WeakKeyDictionary[Source, dict[object, Any]] = WeakKeyDictionary()
 
 
 def in_file_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
@@ -98,14 +99,11 @@ def discreet(diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:
     result = []
     for found in diagnostics:
         if origin := found.origin:
-            if origin.source not in _SECRET_LINES:
-                _SECRET_LINES[origin.source] = _secret_lines(origin.source)
-            near_secret, has_own_addons = _SECRET_LINES[origin.source]
-            if origin.line in near_secret:
+            if near_secret := _is_near_secret(origin):
                 found = _without_join_secrets(found)
             is_syntax = found.rule == YAML_SYNTAX
             is_unread = is_syntax or found.rule == DUPLICATE_KEY
-            if found.secret or origin.line in near_secret or (is_unread and has_own_addons):
+            if found.secret or near_secret or (is_unread and _once(_may_have_own_addons, origin.source)):
                 # The parser repeats a value that it took for a tag or an anchor.
                 message = re.sub(_ECHO, HIDDEN, found.message) if is_syntax else found.message
                 result.append(found._replace(secret=True, message=message))
@@ -122,18 +120,48 @@ def _without_join_secrets(found: Diagnostic) -> Diagnostic:
     return found._replace(message=message, hint=hint, path=path)
 
 
-def _secret_lines(source: Source) -> tuple[set[int], bool]:
-    """The lines of a Secret's document or with a join secret, and whether own addons may be in use."""
+def _once(question: Callable[[Source], Any], source: Source) -> Any:
+    known = _KNOWN.setdefault(source, {})
+    if question not in known:
+        known[question] = question(source)
+    return known[question]
+
+
+def _is_near_secret(origin: Origin) -> bool:
+    """Whether its line is in a Secret's document, or has a join secret."""
+    if bisect_left(_once(_secret_documents, origin.source), origin.line) % 2:
+        return True
+    return origin.line in _once(_join_lines, origin.source)
+
+
+def _secret_documents(source: Source) -> list[int]:
+    """The number of lines before each, and then up to its end."""
+    bounds: list[int] = []
+    first, line, is_secret = 0, 0, False
+    for part in () if source.is_open else source.parts():
+        may_be = "Secret" in part or "stringData" in part
+        starts = [found.start() for found in re.finditer("---(?<=[\n\x85\u2028\u2029]---)", part)]
+        for start, end in pairwise([0, *starts, len(part)]):
+            if (text := part[start:end]).startswith("---"):
+                bounds += (first, line) if is_secret else ()
+                first, is_secret = line, False
+            is_secret = is_secret or (may_be and re.search(_SECRET, text) is not None)
+            line += line_breaks(text)
+    return [*bounds, first, line + 1] if is_secret else bounds
+
+
+def _join_lines(source: Source) -> set[int]:
     numbers: set[int] = set()
-    lines = source.lines if re.search(_SECRET, source.text) and not source.is_open else []
-    starts = [number for number, line in enumerate(lines) if line.startswith("---")]
-    for first, last in pairwise([0, *starts, len(lines)]):
-        if re.search(_SECRET, "\n".join(lines[first:last])):
-            numbers.update(range(first + 1, last + 1))
-    if re.search(_JOINS, source.text):
-        joining = re.compile(f"{_JOIN_KEY}|{_JOIN_SECRET}")
-        numbers.update(number for number, line in enumerate(source.lines, 1) if joining.search(line))
-    return numbers, bool(re.search(_OWN_ADDONS, source.text)) or _names_own_addon(source.text)
+    before = 0
+    for part in source.parts() if source.has(_JOINS) else ():
+        joining, lines = re.compile(f"{_JOIN_KEY}|{_JOIN_SECRET}"), Source("", part).lines
+        numbers.update(number for number, line in enumerate(lines, before + 1) if joining.search(line))
+        before += len(lines) - 1
+    return numbers
+
+
+def _may_have_own_addons(source: Source) -> bool:
+    return source.has(_OWN_ADDONS) or any(map(_names_own_addon, source.parts()))
 
 
 def _names_own_addon(text: str) -> bool:

@@ -7,9 +7,11 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from gen.diagnostics import Diagnostic, InputError, Source
-from gen.files.packed import ITEMS, JSON_OBJECT, PackedSource, Piece, line_breaks
+from gen.files.packed import ITEMS, JSON_OBJECT, PackedSource, Piece
+from gen.files.text import BLOCK_BYTES, line_breaks
 from gen.files.yaml import Dialect, Excerpt, read_documents, split_documents
 
+_LIST = r"""\bkind["']?: *["']?\w*List\b"""
 # What makes a List of some items.
 _AROUND_YAML = "apiVersion: v1\nkind: List\nitems:\n", ""
 _AROUND_JSON = '{"apiVersion": "v1", "kind": "List", "items": [\n', "]}\n"
@@ -33,12 +35,16 @@ class Chunk(NamedTuple):
         """Each one's first line and text."""
         before, after = self.around
         text, first = self.source.store.text(self.piece), self.piece.first_line - before.count("\n")
+        if self.is_guessed and "\n---" in text:
+            raise NotSeparableError
         if before:
             # A key of the List's own would pass unnoticed among the items.
             if not after and re.search(r"\n(?:[^-\s#]|-\S)", text):
                 raise NotSeparableError
             return [(first, before + text + after)]
         documents = [(first + line, each) for line, each in split_documents(text + after)]
+        if any(len(each) > 4 * BLOCK_BYTES and re.search(_LIST, each) for _, each in documents):
+            raise NotSeparableError  # to read one item again would take as long as to read them all
         if self.is_guessed and len(documents) == 1:  # or else splitting it has shown that it is JSON
             try:
                 json.loads(text)
@@ -54,7 +60,7 @@ def chunks_of(source: PackedSource) -> list[Chunk]:
             sections[-1].append(piece)
         else:
             sections.append([piece])
-    chunks = []
+    chunks: list[Chunk] = []
     for pieces in sections:
         if len(pieces) == 1:
             # JSON objects may follow each other only in a file that has no separator.

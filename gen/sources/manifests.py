@@ -1,10 +1,10 @@
 """Objects from a file of finished manifests."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from gen.config.recognition import OUR_GROUP, holds_settings
-from gen.diagnostics import Diagnostic, Origin, Source, quote, refusal
+from gen.diagnostics import Diagnostic, InputError, Origin, Source, quote, refusal
 from gen.diagnostics.rules import LIMIT_EXCEEDED, WRONG_TYPE
 from gen.files import limits
 from gen.files.yaml import Dialect, read_documents
@@ -14,15 +14,19 @@ from gen.values.origins import derived, origin_of
 _NOT_FOR_A_CLUSTER = ("kustomize.config.k8s.io", OUR_GROUP)
 
 
-def is_empty(source: Source) -> bool:
-    """Whether a file has nothing but comments, empty documents and empty Lists."""
-    documents = read_documents(source, Dialect.KUBECTL, origins=False)
-    return not any(True for document in documents for _ in list_items(document))
-
-
-def read_manifests(source: Source, manifests: list[Manifest], problems: list[Diagnostic]) -> None:
+def read_manifests(
+    source: Source, manifests: list[Manifest], problems: list[Diagnostic], limit: int = 0
+) -> None:
     """Adds a file's objects to `manifests`, read exactly as kubectl would read them."""
-    for document in read_documents(source, Dialect.KUBECTL, warnings=problems):
+    limit = limit or limits.OBJECTS
+    for manifest in objects_in(read_documents(source, Dialect.KUBECTL, warnings=problems), source, problems):
+        manifests.append(manifest)
+        if len(manifests) > limit:
+            raise too_many_objects(limit, origin_of(manifest.body))
+
+
+def objects_in(documents: Iterable[Any], source: Source, problems: list[Diagnostic]) -> Iterator[Manifest]:
+    for document in documents:
         for body in list_items(document):
             if not isinstance(body, dict):
                 shown = quote(body) if isinstance(body, list) else "a single value"
@@ -35,13 +39,11 @@ def read_manifests(source: Source, manifests: list[Manifest], problems: list[Dia
                 message, hint = "this is a config, among manifests", "give a config a file of its own"
                 problems.append(Diagnostic(WRONG_TYPE, message, origin_of(body) or Origin(source), hint))
             elif (manifest := Manifest(body)).identity.group not in _NOT_FOR_A_CLUSTER:
-                manifests.append(manifest)
-            if len(manifests) > limits.OBJECTS:
-                raise refusal(
-                    LIMIT_EXCEEDED,
-                    f"the limit for one cluster is {limits.OBJECTS:,} objects",
-                    origin_of(body),
-                )
+                yield manifest
+
+
+def too_many_objects(limit: int, origin: Origin | None) -> InputError:
+    return refusal(LIMIT_EXCEEDED, f"the limit for one cluster is {limit:,} objects", origin)
 
 
 def list_items(document: Any) -> Iterator[Any]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from heapq import merge
 from itertools import groupby
 
-from gen.diagnostics import Diagnostic, listed
+from gen.diagnostics import Diagnostic, Note, listed
 from gen.diagnostics.rules import error
 from gen.kube.manifest import Manifest
 from gen.kube.proxy import PROXY_PORTS
@@ -86,16 +86,20 @@ def _unavoidably_shared(one: Row, other: Row) -> list[str]:
     return [pool.name for pool in shared] if len(daemons) == 2 or shared == rest.pools() else []
 
 
+def is_daemon_with_ports(manifest: Manifest) -> bool:
+    is_daemon = manifest.group_kind == ("apps", "DaemonSet")
+    return is_daemon and any(_host_ports(manifest.field["spec"]["template"]["spec"]))
+
+
 def check_daemon_ports(manifests: Sequence[Manifest]) -> Iterator[Diagnostic]:
     """With no pools to go by, DaemonSets that choose their nodes alike are taken to meet."""
-    first: dict[object, tuple[Manifest, Field]] = {}
+    first: dict[object, tuple[Manifest, Note]] = {}
     for daemon in (manifest for manifest in manifests if manifest.group_kind == ("apps", "DaemonSet")):
         spec = daemon.field["spec"]["template"]["spec"]
         nodes = repr([sorted(spec["nodeSelector"].mapping.items()), spec["affinity"]["nodeAffinity"].value])
         for port, number in _host_ports(spec):
-            other, theirs = first.setdefault((nodes, port, _address(number)), (daemon, number))
+            claim = nodes, int(port[0]), str(port[1]), str(_address(number))
+            other, theirs = first.setdefault(claim, (daemon, number.note("its port is here")))
             if other.identity != daemon.identity:
                 message = f"{other.identity} needs port {port[0]}/{port[1]} of the same nodes"
-                yield number.report(
-                    HOST_PORT_COLLISION.as_warning(), message, "", theirs.note("its port is here")
-                )
+                yield number.report(HOST_PORT_COLLISION.as_warning(), message, "", theirs)

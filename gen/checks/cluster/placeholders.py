@@ -22,6 +22,8 @@ PLACEHOLDER = error(
     "in Kubernetes' own addon manifests are errors, and other text that looks like one is a warning.",
 )
 
+# A CRD's descriptions name placeholders, and a render can have many thousands of Nodes.
+_UNSEARCHED = ("CustomResourceDefinition", "Node")
 _SURE = ("__PILLAR__", "__DNS__")
 _TOKEN = r"(?<![\w<])(?:__[A-Z][A-Z0-9]*_[A-Z0-9_]{1,80}__|<[A-Z][A-Z0-9]*[_-][A-Z0-9_-]{1,80}>)(?!\w)"
 # What Calico's installer replaces in the plugin's configuration. Other plugins' installers took some over.
@@ -40,14 +42,16 @@ _MEANINGS = {
 
 def check_placeholders(manifests: Sequence[Manifest], memo: "Memo | None" = None) -> Iterator[Diagnostic]:
     readers = None
-    for manifest in manifests:
-        # A CRD's descriptions name placeholders, and a render can have many thousands of Nodes.
-        if manifest.kind in ("CustomResourceDefinition", "Node"):
-            continue
+    for manifest in (each for each in manifests if each.kind not in _UNSEARCHED):
         for path in recall(memo, _suspects_in, manifest):
             readers = config_map_readers(manifests) if readers is None else readers
             users = readers.get(manifest.identity[2:], []) if manifest.kind == "ConfigMap" else [manifest]
             yield from _check(manifest.field.at(*path), manifest, users)
+
+
+def has_placeholder(manifest: Manifest) -> bool:
+    """Or a text that looks like one."""
+    return manifest.kind not in _UNSEARCHED and bool(_suspects_in(manifest))
 
 
 def _suspects_in(manifest: Manifest) -> list[tuple[str | int, ...]]:

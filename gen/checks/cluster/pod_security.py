@@ -22,12 +22,16 @@ def check_pod_security(manifests: Sequence[Manifest], version: Version) -> Itera
     if not version.since("1.23"):
         return  # the labels do nothing yet, unless a feature gate is on
     namespaces = {each.identity.name: each for each in manifests if each.group_kind == ("", "Namespace")}
+    enforcing: dict[str, Field | None] = {}  # the labels of each Namespace that was asked for
     for workload in manifests:
-        namespace = namespaces.get(workload.identity.namespace)
-        if namespace is not None and (pod := workload.pod) is not None:
-            labels = namespace.field["metadata"]["labels"]
-            if labels[_ENFORCE].text in ("baseline", "restricted"):
-                yield from _check_pod(pod, labels, version.minor)
+        name = workload.identity.namespace
+        if workload.pod_path is None or name not in namespaces:
+            continue
+        if name not in enforcing:
+            labels = namespaces[name].field["metadata"]["labels"]
+            enforcing[name] = labels if labels[_ENFORCE].text in ("baseline", "restricted") else None
+        if (enforced := enforcing[name]) and (pod := workload.pod) is not None:
+            yield from _check_pod(pod, enforced, version.minor)
 
 
 def _check_pod(pod: Field, labels: Field, server: int) -> Iterator[Diagnostic]:

@@ -4,7 +4,7 @@ import importlib
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from gen.checks.documents.discovery import COREFILE, Found, GroupKind, find_documents
+from gen.checks.documents.discovery import COREFILE, Found, GroupKind, find_documents, mention_of
 from gen.config.model import recall
 from gen.diagnostics import Diagnostic
 from gen.kube.manifest import Manifest, NodeFile
@@ -24,6 +24,17 @@ DOCUMENT_KINDS: dict[GroupKind, str] = {
     ("kwok.x-k8s.io", "Stage"): "kwok_config",
 }
 _MODULES = DOCUMENT_KINDS | {COREFILE: "corefile"}
+
+
+def holds_documents(manifest: Manifest) -> bool:
+    """Whether `check_documents` may find any in it."""
+    if manifest.group_kind != ("", "ConfigMap"):
+        return manifest.group_kind in DOCUMENT_KINDS
+    mention = mention_of(tuple(DOCUMENT_KINDS))
+    return any(
+        key == COREFILE[1] or ("kind" in text.text and mention.search(text.text))
+        for key, text in manifest.field["data"].items()
+    )
 
 
 def check_documents(

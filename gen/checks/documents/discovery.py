@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from gen.diagnostics import Diagnostic, InputError, Origin, Source
@@ -61,6 +62,12 @@ def _tag(image: str, program: str) -> str:
     return parsed.tag if program in parsed.repository.rpartition("/")[2] else ""
 
 
+@cache
+def mention_of(kinds: tuple[GroupKind, ...]) -> re.Pattern[str]:
+    names = "|".join(re.escape(kind) for _, kind in kinds)
+    return re.compile(rf"""(?:^|[{{,])\s*["']?kind["']?\s*:\s*["']?(?:{names})\b""", re.MULTILINE)
+
+
 def find_documents(
     manifests: Sequence[Manifest],
     node_files: Sequence[NodeFile],
@@ -69,8 +76,7 @@ def find_documents(
     problems: list[Diagnostic],
 ) -> Iterator[Found]:
     """Adds to `problems` the texts that should hold such a document and do not parse."""
-    names = "|".join(re.escape(kind) for _, kind in kinds)
-    mention = re.compile(rf"""(?:^|[{{,])\s*["']?kind["']?\s*:\s*["']?(?:{names})\b""", re.MULTILINE)
+    mention = mention_of(tuple(kinds))
 
     def found_in(text: Field, readers: Sequence[Manifest] = (), pool: str = "") -> Iterator[Found]:
         is_named = any(kind in text.text for _, kind in kinds)  # far quicker than the pattern

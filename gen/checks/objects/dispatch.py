@@ -48,43 +48,49 @@ def check_objects(
     manifests: Sequence[Manifest], version: Version, crds: Sequence[Manifest] = ()
 ) -> Iterator[Diagnostic]:
     """`crds` describe custom resources, and are not judged themselves."""
-    checker = _Checker(version, crds)
+    checker = ObjectChecker(version, crds)
     # CRDs go first, since their resources may stand anywhere in the input.
     for manifest in manifests:
         if manifest.identity.kind == CRD[1] and manifest.group_kind == CRD:
             yield from checker.define(manifest)
-    model = None
     for manifest in manifests:
-        if (model and is_valid_copy(manifest, model)) or manifest.group_kind == CRD:
-            continue
-        problems = checker.check(manifest)
-        yield from problems
-        if (
-            not problems
-            and manifest.group_kind == ("", "Node")
-            and _applied_size(manifest) < MOST_MODEL_BYTES
-        ):
-            model = manifest
+        if manifest.group_kind != CRD:
+            yield from checker.check(manifest)
 
 
-class _Checker:
+class ObjectChecker:
     def __init__(self, version: Version, crds: Sequence[Manifest]) -> None:
         self._catalog = catalog_for(version)
         self._scope = Scope(version)
         self._custom: dict[tuple[str, str], dict[str, CustomKind] | None] = {}  # None: the CRD is broken
         self._given = {defined_kind(each.field): each for each in crds}  # each is read at its first use
         self._unusable: dict[tuple[str, str], Diagnostic] = {}  # those of them that are broken, and why
+        self._model: Manifest | None = None  # the last valid Node
 
-    def define(self, crd: Manifest) -> list[Diagnostic]:
+    def define(self, crd: Manifest, problems: Sequence[Diagnostic] | None = None) -> Sequence[Diagnostic]:
+        """Returns the CRD's own `problems`, and finds them unless they are given."""
         from gen.checks.objects.apiextensions.custom_resources import served_versions
 
-        problems = self.check(crd)
+        field, problems = crd.field, self.check(crd) if problems is None else problems
         broken = any(found.is_error and not found.rule.waivable for found in problems)
-        versions = None if broken else served_versions(crd.field, self._catalog)
-        self._custom[defined_kind(crd.field)] = versions
+        self._custom[defined_kind(field)] = None if broken else served_versions(field, self._catalog)
         return problems
 
+    def forget(self, kind: tuple[str, str]) -> None:
+        """Frees a CRD that `define` was given."""
+        del self._custom[kind]
+
     def check(self, manifest: Manifest) -> list[Diagnostic]:
+        if manifest.group_kind != ("", "Node"):
+            return self._check(manifest)
+        if self._model and is_valid_copy(manifest, self._model):
+            return []
+        problems = self._check(manifest)
+        if not problems and _applied_size(manifest) < MOST_MODEL_BYTES:
+            self._model = manifest
+        return problems
+
+    def _check(self, manifest: Manifest) -> list[Diagnostic]:
         kind = self._catalog.kind(manifest.api_version, manifest.kind)
         if kind and kind.exists:
             problems = list(self._built_in(manifest, kind))

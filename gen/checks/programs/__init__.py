@@ -29,3 +29,10 @@ def check_programs(
     for program in find_programs(manifests, PROGRAMS, version, config):
         module = importlib.import_module(f"{__name__}.{PROGRAMS[program.name]}")
         yield from caused_by(program.workload.addon, module.check(program))
+
+
+def runs_program(manifest: Manifest) -> bool:
+    """Whether `check_programs` without a config may find one in it."""
+    pod = manifest.pod
+    images = [] if pod is None else [each["image"].text for each in pod["spec"]["containers"]]
+    return any(name in image for image in images for name in PROGRAMS)

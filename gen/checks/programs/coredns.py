@@ -108,7 +108,8 @@ def _lacks(program: Program, pod: Field, path: str) -> bool:
     if path.startswith(_ALWAYS_THERE) or _mounted(program, pod, path).is_set:
         return False
     volumes = {volume["name"].text: volume["configMap"]["name"].text for volume in pod["volumes"]}
-    known = {each.identity for each in program.manifests if not each.field["binaryData"]}
+    maps = (each for each in program.manifests if each.identity.name in volumes.values())
+    known = {each.identity for each in maps if not each.field["binaryData"]}
     for mount in program.container["volumeMounts"]:
         source = ("", "ConfigMap", program.workload.identity.namespace, volumes.get(mount["name"].text))
         if f"{path}/".startswith(posixpath.join("/", mount["mountPath"].text, "")) and source not in known:

@@ -5,4 +5,13 @@ from gen.files.yaml.reader import Dialect, Excerpt, read_documents, read_only_do
 from gen.files.yaml.scalars import resolve
 from gen.files.yaml.writer import write_document, write_documents
 
-__all__ = ["Dialect", "Excerpt", "read_documents", "read_only_document", "resolve", "split_documents", "write_document", "write_documents"]
+__all__ = [
+    "Dialect",
+    "Excerpt",
+    "read_documents",
+    "read_only_document",
+    "resolve",
+    "split_documents",
+    "write_document",
+    "write_documents",
+]

@@ -31,6 +31,17 @@ def check_network(
         yield from metallb.check_metallb(manifests, documents, config)
 
 
+def is_of_network(manifest: Manifest) -> bool:
+    """Besides ConfigMaps, `check_network` without a config needs no other objects."""
+    if manifest.kind not in ("DaemonSet", "Deployment", "Installation"):
+        return manifest.identity.group == "metallb.io"
+    from gen.checks.cluster.network.discovery import OPERATORS, is_operator, pod_networks
+
+    if manifest.kind == "Deployment":
+        return any(is_operator(manifest, network) for network in OPERATORS)
+    return is_kube_proxy(manifest) or bool(pod_networks([manifest]))
+
+
 def has_pod_network(manifests: Sequence[Manifest]) -> bool:
     """Whether these objects install a network plugin that we know, other than one chained to another."""
     from gen.checks.cluster.network.discovery import Role, pod_networks

@@ -12,6 +12,7 @@ from gen.values.field import Field
 
 FLANNEL, CALICO, CILIUM = "flannel", "Calico", "Cilium"
 INSTALLATION = ("operator.tigera.io", "Installation")
+OPERATORS = {CALICO: ("tigera/operator",), CILIUM: ("cilium/operator", "operator-generic")}
 
 
 class Role(enum.Enum):
@@ -54,8 +55,16 @@ def repository(container: Field) -> str:
         return ""
 
 
+def is_operator(manifest: Manifest, network: str) -> bool:
+    """Whether it is a Deployment without which the network's own pods do not come up."""
+    if manifest.kind != "Deployment" or (pod := manifest.pod) is None:
+        return False
+    images = (repository(each) for each in pod["spec"]["containers"] if "operator" in each["image"].text)
+    return any(image.endswith(OPERATORS.get(network, ())) for image in images)
+
+
 def pod_networks(manifests: Sequence[Manifest]) -> list[PodNetwork]:
-    maps = {each.identity[2:]: each.field["data"] for each in manifests if each.kind == "ConfigMap"}
+    maps = {each.identity[2:]: each for each in manifests if each.kind == "ConfigMap"}
     networks: list[PodNetwork] = []
     for manifest in manifests:
         if manifest.group_kind == ("apps", "DaemonSet"):
@@ -67,9 +76,10 @@ def pod_networks(manifests: Sequence[Manifest]) -> list[PodNetwork]:
     return networks
 
 
-def _of_daemon_set(daemon: Manifest, maps: dict[tuple[str, str], Field]) -> Iterator[PodNetwork]:
+def _of_daemon_set(daemon: Manifest, maps: dict[tuple[str, str], Manifest]) -> Iterator[PodNetwork]:
     def entries(name: Field) -> Field:
-        return maps.get((daemon.identity.namespace, name.text), Field(None))
+        found = maps.get((daemon.identity.namespace, name.text))
+        return found.field["data"] if found else Field(None)
 
     spec = daemon.field["spec"]["template"]["spec"]
     read = [name for kind, name, _ in data_references(spec) if kind == "ConfigMap"]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from gen.checks.cluster.hints import merge_patch
-from gen.checks.cluster.network.discovery import CALICO, CILIUM, PodNetwork, Role, repository
+from gen.checks.cluster.network.discovery import PodNetwork, Role, is_operator
 from gen.config import Config
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import error
@@ -25,7 +25,6 @@ POD_NETWORK_CANNOT_START = error(
 )
 
 _OS = "kubernetes.io/os"
-_OPERATORS = {CALICO: ("tigera/operator",), CILIUM: ("cilium/operator", "operator-generic")}
 
 
 def check_starting(
@@ -36,21 +35,12 @@ def check_starting(
     row_of = {row.workload: row for row in rows}
     yield from _check_alone(sole, config, row_of)
     for network in sole:
-        for workload in (network.manifest, *_operators(network, manifests)):
+        for workload in (network.manifest, *(each for each in manifests if is_operator(each, network.name))):
             if workload.pod is not None:
                 yield from _check_first(network.name, workload, workload.pod["spec"], config)
     # The DaemonSet that Calico's operator makes tolerates every taint.
     if networks and all(network.manifest in row_of for network in networks):
         yield from _check_pools(networks, [row_of[network.manifest] for network in networks])
-
-
-def _operators(network: PodNetwork, manifests: Sequence[Manifest]) -> Iterator[Manifest]:
-    """The Deployments without which the network's own pods do not come up."""
-    for manifest in manifests:
-        if manifest.kind == "Deployment" and manifest.pod is not None:
-            images = map(repository, manifest.pod["spec"]["containers"])
-            if any(image.endswith(_OPERATORS.get(network.name, ())) for image in images):
-                yield manifest
 
 
 def _check_alone(
