@@ -45,12 +45,18 @@ class Console:
                 with contextlib.suppress(RuntimeError):  # this one is still running
                     traceback.tb_frame.clear()
                 traceback = traceback.tb_next
-            error = refusal(LIMIT_EXCEEDED, "there is not enough memory for this input")
+            error = _no_memory()
         sys.unraisablehook = self._unraisable
         if isinstance(error, InputError):
             self._found += error.diagnostics
             self._remarks = []
-        errors = sum(found.is_error for found in self._print_diagnostics())
+        errors = None
+        with contextlib.suppress(MemoryError):
+            errors = sum(found.is_error for found in self._print_diagnostics())
+        if errors is None:  # a flood of them takes more memory than its input did
+            error = _no_memory()
+            self._found, self._remarks, self._summary = list(error.diagnostics), [], ""
+            errors = len(self._print_diagnostics())
         if isinstance(error, InputError) and not errors:
             self._print_remark("--strict makes these warnings fail")
         for remark in self._remarks:
@@ -139,6 +145,10 @@ class Console:
     def _print_remark(self, text: str) -> None:
         if self._style not in ("json", "sarif"):
             _tell(f"genmanifests: {inert_line(text)}\n")
+
+
+def _no_memory() -> InputError:
+    return refusal(LIMIT_EXCEEDED, "there is not enough memory for this input")
 
 
 def _on_terminal() -> bool:
