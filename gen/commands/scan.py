@@ -14,7 +14,7 @@ from gen.diagnostics import Diagnostic, InputError, Origin, Source
 from gen.files import limits
 from gen.files.packed import PackedSource
 from gen.files.text import BLOCK_BYTES
-from gen.files.yaml import Excerpt
+from gen.files.yaml import Excerpt, probe_memory
 from gen.kube.crds import CRD
 from gen.kube.manifest import Manifest
 from gen.kube.versions import Version
@@ -99,6 +99,7 @@ class Scan:
 
     def _take(self, batch: Batch, digests: bytes, packed: bytes) -> bool:
         """Whether the work that was planned after it is still wanted."""
+        probe_memory()
         batch.digests = digests
         outcomes, batch.concerns, batch.findings, batch.crds = batch.unpack(packed)
         place, goes_on = 0, True

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gen.diagnostics import Source
-from gen.files.text import BLOCK_BYTES, Budget, line_breaks, read_blocks, source_name
+from gen.files.text import BLOCK_BYTES, Budget, line_breaks, stream_text, source_name
 
 _MOST_PLAIN = 256 * 1024  # characters of a run that stay as they are, so a small run packs nothing
 _SEPARATOR = re.compile(r"\n---(?=\s)")
@@ -40,7 +40,7 @@ class Store:
 
     def read(self, path: str | Path, budget: Budget) -> Source:
         """As `read_source`."""
-        blocks, first = read_blocks(path, budget), []
+        blocks, first = stream_text(path, budget), []
         for block in blocks:
             first.append(block)
             self._plain_left -= len(block)

@@ -57,10 +57,10 @@ class Budget:
 
 def read_source(path: str | Path, budget: Budget, named_at: Origin | None = None) -> Source:
     """A file, or standard input for `-`. `named_at` is the config line that asks for the file."""
-    return Source(source_name(path), "".join(read_blocks(path, budget, named_at)))
+    return Source(source_name(path), "".join(stream_text(path, budget, named_at)))
 
 
-def read_blocks(path: str | Path, budget: Budget, named_at: Origin | None = None) -> Iterator[str]:
+def stream_text(path: str | Path, budget: Budget, named_at: Origin | None = None) -> Iterator[str]:
     """The text of `read_source`, some whole lines at a time."""
     name = source_name(path)
     try:
