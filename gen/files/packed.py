@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gen.diagnostics import Source
-from gen.files.text import BLOCK_BYTES, Budget, line_breaks, stream_text, source_name
+from gen.files.text import BLOCK_BYTES, Budget, line_breaks, source_name, stream_text
 
 _MOST_PLAIN = 256 * 1024  # characters of a run that stay as they are, so a small run packs nothing
 _SEPARATOR = re.compile(r"\n---(?=\s)")
