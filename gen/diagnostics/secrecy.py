@@ -12,6 +12,7 @@ from gen.diagnostics.rules import INVALID_NAME, INVALID_VALUE, OUT_OF_RANGE, WRO
 HIDDEN = "(hidden)"
 
 _SHORTEST = 4  # a shorter text turns up by chance, and is known only by its origin
+_GO_JSON = {ord(each): f"\\u{ord(each):04x}" for each in "<>&"}
 _QUOTED = r"""(?<!\w)(["'])(.{4,}?)(?:\.\.\.)?\1(?!\w)"""
 
 
@@ -115,7 +116,8 @@ class Secrets:
             for line in map(str.strip, str(scalar).splitlines()):
                 if len(line) >= _SHORTEST and line not in ("true", "false"):
                     spellings = line, json.dumps(line)[1:-1], repr(line)[1:-1], line.replace("'", "''")
-                    for text in spellings:
+                    in_go = json.dumps(line, ensure_ascii=False)[1:-1]  # as a server or helm quotes it
+                    for text in (*spellings, in_go, in_go.translate(_GO_JSON)):
                         self._texts.add(text)
                         self._lengths.setdefault(text[:_SHORTEST], set()).add(len(text))
 

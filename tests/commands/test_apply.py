@@ -216,3 +216,11 @@ def test_the_guard_reads_a_secret_endpoint_that_no_object_holds(gm, cluster, mon
     assert gm(*APPLY, *secret).code == 1
     monkeypatch.setenv("ENDPOINT", "another.example.com")
     assert rules(gm, *secret) == ["other-cluster"]
+
+
+@pytest.mark.parametrize("quoted", ['pä\\"ss<word', 'pä\\"ss\\u003cword'])
+def test_a_secret_is_known_in_gos_quoting(gm, cluster, monkeypatch, quoted):
+    gm.config(CONFIG.replace("new", "{$env: K}"))
+    monkeypatch.setenv("K", 'pä"ss<word')
+    cluster(writes=[f'Error from server: expected string, got {{"a":"{quoted}"}}'])
+    assert 'got {"a":"(hidden)"}' in gm(*APPLY, "--yes").err
