@@ -32,6 +32,8 @@ def read_layers(source: Source, budget: Budget, memo: "Memo | None" = None) -> d
     def visit(source: Source, chain: dict[str, str]) -> None:
         # A layer that is parsed once gives all clusters the same origins, and so the same keys.
         layer = memo.recall(_read_text, source.name, source.text) if memo and chain else _read_layer(source)
+        if memo:
+            memo.charge(source.text)
         identity = os.path.realpath(source.name)
         chain = {**chain, identity: source.name}
         for name in _extended(layer):

@@ -13,6 +13,7 @@ _T = TypeVar("_T")
 _MOST_BYTES = 16 * 2**20
 _BYTES_OF_A_VALUE = 200
 _BYTES_FOR_ONE_OF_JSON = 6
+_BYTES_FOR_ONE_OF_YAML = 30
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
@@ -77,9 +78,9 @@ class Memo:
             self._results[key] = result
         return result
 
-    def charge(self, size: int) -> None:
-        """Counts a text that the origins in keys may keep alive."""
-        self._size += size
+    def charge(self, yaml: str) -> None:
+        """Counts a config's text and the values made from it, which one field in a key keeps alive."""
+        self._size += _BYTES_FOR_ONE_OF_YAML * len(yaml)
 
     def _keys(self, values: Any) -> list[Hashable]:
         keys: list[Hashable] = []

@@ -140,7 +140,6 @@ class Pipeline:
 
             memo = memo if memo and not memo.is_full else Memo()
             trial, marked = Secrets(), set(source.secret_places)
-            memo.charge(len(source.text))
             with suppress(InputError):
                 config = self._typed(source, copy(budget), trial, memo)
                 if not (trial or trial.references):

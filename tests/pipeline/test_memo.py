@@ -259,6 +259,15 @@ def test_a_full_memo_changes_nothing(gm, monkeypatch):
     same_together_and_alone(fleet_of(gm, [[each] for each in CHANGES[:8]]))
 
 
+def test_large_layers_do_not_pile_up(gm, monkeypatch):
+    monkeypatch.setattr(memo, "_MOST_BYTES", 2**20)
+    pipeline, memos = Pipeline(), []
+    for number in range(7):
+        gm.write(f"{number}.json", json.dumps({"vars": {f"v{n}": n for n in range(1500)}}))
+        memos.append(pipeline.render(gm.config(f"extends: {number}.json")).config.memo)
+    assert max(map(memos.count, memos)) == 2
+
+
 def test_a_full_memo_takes_no_more(monkeypatch):
     monkeypatch.setattr(memo, "_MOST_BYTES", 10_000)
     own = Memo()
