@@ -15,6 +15,14 @@ NEWEST = "1.14.7"
 FORWARDS_TO_NAMES = "1.14.4"
 MOST_UPSTREAMS = 15
 ANY = "[WORD...]"
+# Those of the DNS library in the newest release.
+RECORD_TYPES = """
+    A AAAA AFSDB AMTRELAY ANY APL ATMA AVC AXFR CAA CDNSKEY CDS CERT CNAME CSYNC DHCID DLV DNAME DNSKEY DS EID
+    EUI48 EUI64 GID GPOS HINFO HIP HTTPS IPSECKEY ISDN IXFR KEY KX L32 L64 LOC LP MAILA MAILB MB MD MF MG
+    MINFO MR MX NAPTR NID NIMLOC NINFO NS NSAP-PTR NSEC NSEC3 NSEC3PARAM NULL NXNAME NXT None OPENPGPKEY OPT
+    PTR PX RESINFO RKEY RP RRSIG RT Reserved SIG SMIMEA SOA SPF SRV SSHFP SVCB TA TALINK TKEY TLSA TSIG TXT
+    UID UINFO UNSPEC URI X25 ZONEMD
+"""
 
 
 class Plugin(NamedTuple):
@@ -101,7 +109,7 @@ _HOSTS = {
     "fallthrough_unsupported 1.14.7-": "",
 }
 _TEMPLATE = {
-    **dict.fromkeys(("answer", "additional", "authority"), "WORD..."),
+    **dict.fromkeys(("answer", "additional", "authority"), "TEMPLATE..."),
     "match": "PATTERN...",
     "rcode": "CODE ;",
     "fallthrough": ANY,
@@ -234,30 +242,11 @@ PLUGINS: dict[str, Plugin] = {
     **_names("grpc_server 1.14.0-, https 1.14.0-, https3 1.14.0-, proxyproto 1.14.2-, shed 1.14.7-"),
 }
 
-# node-cache is built from CoreDNS with only these, and from these releases of it.
-NODE_CACHE_PLUGINS = frozenset(
-    (
-        "bind",
-        "bufsize",
-        "cache",
-        "debug",
-        "dns64",
-        "errors",
-        "forward",
-        "health",
-        "hosts",
-        "loadbalance",
-        "log",
-        "loop",
-        "pprof",
-        "prometheus",
-        "reload",
-        "rewrite",
-        "template",
-        "timeouts",
-        "trace",
-        "whoami",
-    )
+# node-cache is built from CoreDNS with only these, by its own release, and from these releases of CoreDNS.
+NODE_CACHE_PLUGINS = _names(
+    "bind, cache, debug, errors, forward, health, loadbalance, log, loop, pprof, prometheus, reload, whoami, "
+    "template 1.15.13-, hosts 1.17.0-, rewrite 1.17.0-, trace 1.17.0-, dns64 1.21.3-, bufsize 1.22.7-, "
+    "timeouts 1.26.8-"
 )
 NODE_CACHE_RELEASES = {"1.26.7": "1.13.1", "1.24.0": "1.11.3", "1.22.20": "1.10.0", "1.17.0": "1.7.0"}
 

@@ -72,6 +72,10 @@ options:
       x-key-noun: feature gate
       properties:
         EvictionsInBackground: {description: Tracks evictions that finish later., x-default: "false", type: boolean}
+        LoggingAlphaOptions:
+          description: Allows the flags --log-json-* and --log-text-*. From descheduler 0.37.
+          x-default: "false"
+          type: boolean
         AllAlpha: {description: Sets all alpha gates., x-default: "false", type: boolean}
         AllBeta: {description: Sets all beta gates., x-default: "false", type: boolean}
     clientConnection:
@@ -307,6 +311,7 @@ releases:
   options:
     http2.disableServing: {since: "0.31"}
     featureGates: {since: "0.32"}
+    featureGates.LoggingAlphaOptions: {since: "0.37"}
     secureServing.curvePreferences: {since: "0.36"}
 
 derived:

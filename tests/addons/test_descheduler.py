@@ -33,6 +33,13 @@ def test_the_flags_of_a_release_newer_than_we_know_are_not_refused(gm, flag):
     assert flag in container(objects)["args"]
 
 
+def test_the_logging_gate_is_there_from_0_37(gm):
+    text = addon("version: RELEASE, featureGates: {LoggingAlphaOptions: true}")
+    assert gm.finding(text.replace("RELEASE", "v0.36.0"), version="v1.37.0")["rule"] == "needs-version"
+    objects = gm.objects(text.replace("RELEASE", "v0.37.0"), "--strict", version="v1.37.0")
+    assert "--feature-gates=LoggingAlphaOptions=true" in container(objects)["args"]
+
+
 def test_a_cluster_older_than_all_releases_has_to_choose_one(gm):
     assert gm.finding(addon(), version="v1.28.0")["rule"] == "needs-version"
     assert container(gm.objects(addon("version: 0.29"), version="v1.28.0"))["image"].endswith(":v0.29.0")

@@ -65,6 +65,7 @@ from tests.addons.test_kube_proxy import conf
         ),
         ("v1.34.3", "config: {mode: kernelspace}", "error", "invalid-value", "kernelspace"),
         ("v1.34.3", "config: {metricsBindAddress: '0.0.0.0:10256'}", "warning", "shared-proxy-port", "'0.0"),
+        ("v1.34.3", "config: {metricsBindAddress: '0.0.0.0:10250'}", "warning", "shared-proxy-port", "'0.0"),
         (
             "v1.34.3",
             "config: {clientConnection: {kubeconfig: /etc/a}}",

@@ -272,3 +272,30 @@ def test_the_memory_to_reserve_is_worked_out(gm):
 
 def test_more_pods_than_addresses_is_a_warning(gm):
     assert rules(with_kubeadm(gm, "config: {maxPods: 255}")) == ["max-pods-over-block"]
+
+
+@pytest.mark.parametrize(
+    ("kubelet", "words"),
+    [
+        ("config: {systemReserved: {memory: 512m}}", "512Mi"),
+        ("config: {evictionHard: {memory.available: 500m}}", "500Mi"),
+        ("extraArgs: {kube-reserved: cpu=500Mi}", "whole CPUs"),
+        ("config: {kubeReserved: {cpu: '500'}}", "whole CPUs"),
+        ("config: {clusterDNS: []}", "cannot look up Services"),
+        ("extraArgs: [--cluster-dns=]", "cannot look up Services"),
+        ("config: {resolvConf: /run/systemd/resolve/stub-resolv.conf}", "would loop"),
+        ("extraArgs: {register-node: false}", "kubeadm waits"),
+    ],
+)
+def test_what_the_kubelet_reads_and_its_node_suffers_from_is_a_warning(gm, kubelet, words):
+    [found] = with_kubeadm(gm, kubelet)
+
+    assert (found["rule"], found["severity"]) == ("invalid-value", "warning")
+    assert words in f"{found['message']} {found['hint']}"
+
+
+def test_only_a_control_plane_needs_kubeadms_static_pods(gm):
+    text = WHOLE % ("config: {staticPodPath: '', kubeReserved: {cpu: '16', pid: '1000'}}", "")
+
+    assert gm.findings(text) == []
+    assert rules(gm.findings(text.replace("  w:\n", "  w:\n    role: control-plane\n"))) == ["invalid-value"]

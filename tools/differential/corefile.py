@@ -24,7 +24,7 @@ from tools.testbed.programs import program
 LEAST_CATCH_RATE = 0.99
 _KUBERNETES, _IMAGE = "v1.34.3", "registry.k8s.io/coredns/coredns:v1.8.4"
 # These are about a CoreDNS that runs and serves wrongly, so they count neither for us nor against us.
-_AFTER_START = ("dns-probe-unanswered", "dns-hides-cluster-domain", "dns-loop")
+_AFTER_START = ("dns-probe-unanswered", "dns-hides-cluster-domain", "dns-loop", "ignored-setting")
 _SERVES_NOTHING = "this has no server block"  # refused on purpose, though CoreDNS stays up
 _SAMPLES = Path(__file__).with_name("corefiles.txt").read_text().split("---\n")
 _VALUES = (

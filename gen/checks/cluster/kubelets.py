@@ -27,6 +27,7 @@ PODS_OVER_BLOCK = warning(
 
 _USUAL_SIGNALS = ("memory.available", "nodefs.available", "nodefs.inodesFree", "imagefs.available")
 _REGISTRATIONS = ("InitConfiguration", "JoinConfiguration")
+_STATIC_PODS = "/etc/kubernetes/manifests"
 _OURS_IN_KUBEADM = ("node-labels", "cloud-provider")
 
 
@@ -79,6 +80,9 @@ def _check_pool(
     yield from recall(config.memo, _clashes, when_absent, config.version, base, drop_ins, given)
     yield from _thresholds(settings)
     yield from _pod_addresses(settings, config)
+    yield from _resolvers(settings)
+    if config.describes_whole_cluster:
+        yield from _kubeadm_needs(settings, pool)
     if (policy := settings["memoryManagerPolicy"]).text == "BestEffort":
         yield policy.report(INVALID_VALUE, "only Windows has this policy", "the choices are None and Static")
     for socket in (settings["containerRuntimeEndpoint"], settings["imageServiceEndpoint"]):
@@ -107,3 +111,27 @@ def _pod_addresses(settings: Settings, config: Config) -> Iterator[Diagnostic]:
         if pods.number > addresses:
             message = f"a node's block of /{size} has {addresses} addresses, for {pods.number} pods"
             yield pods.report(PODS_OVER_BLOCK, message, "take fewer pods, or use a shorter nodeCIDRMaskSize")
+
+
+def _resolvers(settings: Settings) -> Iterator[Diagnostic]:
+    rule, servers, file = INVALID_VALUE.as_warning(), settings["clusterDNS"], settings["resolvConf"]
+    if servers.is_set and not settings.items("clusterDNS"):
+        message = "with no server here, pods ask the node's own and cannot look up Services"
+        yield servers.report(rule, message, "leave this out")
+    if file.text.endswith("/systemd/resolve/stub-resolv.conf"):
+        message = (
+            "this file names 127.0.0.53, which in CoreDNS's pod is CoreDNS itself, so queries would loop"
+        )
+        yield file.report(rule, message, "use /run/systemd/resolve/resolv.conf")
+
+
+def _kubeadm_needs(settings: Settings, pool: Pool) -> Iterator[Diagnostic]:
+    """Warnings, as a link to the folder or a Node made beforehand would do too."""
+    rule, folder = INVALID_VALUE.as_warning(), settings["staticPodPath"]
+    if pool.settings["role"] == "control-plane" and folder.is_set and folder.text.rstrip("/") != _STATIC_PODS:
+        message = f"kubeadm writes the control plane's pods to {_STATIC_PODS}, so they would not start"
+        yield folder.report(rule, message, "leave this out on a control-plane pool")
+    if (registers := settings["registerNode"]).value is False:
+        yield registers.report(
+            rule, "kubeadm waits for a Node that this kubelet would not create", "leave this out"
+        )

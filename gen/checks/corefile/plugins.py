@@ -3,11 +3,13 @@
 from collections.abc import Callable, Collection, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from gen.checks.corefile.reading import NamedFile, Reading, Refused, absence
+from gen.checks.corefile.idle import idle_words
+from gen.checks.corefile.reading import NamedFile, Reading
+from gen.checks.corefile.refusal import Refused, absence
 from gen.checks.corefile.values import is_zone
 from gen.config.model import recall
 from gen.diagnostics import Diagnostic, Origin, Rule, quote
-from gen.diagnostics.rules import error, warning
+from gen.diagnostics.rules import IGNORED_SETTING, error, warning
 from gen.kube.coredns_plugins import NEWEST, PLUGINS, key_at
 from gen.kube.corefile import Directive, Server, Token, is_within, parse_corefile, parse_zone, zone_name
 from gen.kube.versions import Version, parse_version
@@ -29,7 +31,7 @@ DNS_INVALID_SETTING = error(
 DNS_MISSING_FILE = error("dns-missing-file", "The Corefile names a file that no volume of the pod holds.")
 DNS_NO_FALLTHROUGH = warning(
     "dns-no-fallthrough",
-    "The hosts plugin takes all queries of its block, and fails the names that it lacks.",
+    "The hosts or template plugin takes all queries of its block, and fails the names that it lacks.",
 )
 
 # Where the release is in doubt, a fault is an error only if each of these has one too.
@@ -82,6 +84,8 @@ def _read(text: Field, build: Build) -> tuple[list[Diagnostic], list[NamedFile]]
         for name in dict.fromkeys(each.name.text for each in server.directives if not each.name.is_variable):
             problems += _plugin(server.plugins(name), text, build, files)
         problems += _fallthrough(server, text)
+        for word, message, hint in idle_words(server, build.release):
+            problems.append(report_at(text, word, IGNORED_SETTING.as_warning(), message, hint))
     return problems, files
 
 
@@ -116,11 +120,19 @@ def _fault(uses: list[Directive], release: Version, files: list[NamedFile]) -> R
 
 
 def _fallthrough(server: Server, text: Field) -> Iterator[Diagnostic]:
-    """Plugins run in a fixed order, whatever the Corefile's, and hosts comes before these."""
-    for hosts in server.plugins("hosts") if server.plugins("kubernetes", "forward") else ():
-        zones = [zone_name(word.text) for word in hosts.arguments[1:]] or [""]
+    """Plugins run in a fixed order, whatever the Corefile's, and these two come before those two."""
+    for plugin in server.plugins("hosts", "template") if server.plugins("kubernetes", "forward") else ():
+        is_hosts, words = plugin.name.text == "hosts", {word.text for word in plugin.words}
+        zones = [zone_name(word.text) for word in plugin.arguments[1 if is_hosts else 2 :]] or [""]
         takes_all = any(is_within(parse_zone(key.text).name, zone) for key in server.keys for zone in zones)
-        if takes_all and not any(word.text == "fallthrough" for word in hosts.words):
-            message = "hosts fails every name that it does not list, before kubernetes or forward is asked"
+        patterns = {
+            word.text for each in plugin.block if each.name.text == "match" for word in each.arguments
+        }
+        # A template without a pattern, or with one for all names, is meant to answer every query of its type.
+        is_partial = is_hosts or (patterns and patterns.isdisjoint((".*", "^.*$", "(.*)", "^(.*)$", ".")))
+        if takes_all and is_partial and "fallthrough" not in words:
+            lacks = "hosts fails every name that it does not list"
+            lacks = lacks if is_hosts else "template fails every name that it does not match"
+            message = f"{lacks}, before kubernetes or forward is asked"
             hint = "end its block with the line fallthrough"
-            yield report_at(text, hosts.name, DNS_NO_FALLTHROUGH, message, hint)
+            yield report_at(text, plugin.name, DNS_NO_FALLTHROUGH, message, hint)

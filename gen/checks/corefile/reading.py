@@ -3,43 +3,21 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from gen.checks.corefile.refusal import Refused, absence
+from gen.checks.corefile.rewrite import check_rewrite
 from gen.checks.corefile.values import wanted
-from gen.diagnostics import did_you_mean, quote
-from gen.kube.coredns_plugins import MOST_UPSTREAMS, Plugin, key_at, spans
+from gen.diagnostics import quote
+from gen.kube.coredns_plugins import MOST_UPSTREAMS, Plugin, key_at
 from gen.kube.corefile import Directive, Token, zone_name
+from gen.kube.selectors import parse_selector
 from gen.kube.versions import Version
 
-_MATCHES = ("exact", "prefix", "suffix", "substring", "regex")
 _ACL_LISTS = {"type": "TYPE", "net": "NETWORK"}
-# The least and the most words after each kind of rewrite.
-_REWRITES = {
-    **dict.fromkeys(("name", "edns0", "cname 1.11.0-"), (2, 99)),
-    **dict.fromkeys(("class", "type"), (2, 2)),
-    "ttl": (2, 3),
-    "rcode 1.11.2-": (3, 99),
-}
-
-
-class Refused(Exception):  # noqa: N818 - CoreDNS's verdict, not a failure of ours
-    def __init__(self, token: Token, message: str, hint: str = "") -> None:
-        super().__init__(message)
-        self.token, self.hint = token, hint
 
 
 class NamedFile(NamedTuple):
     path: Token
     is_needed: bool  # to start
-
-
-def absence(table: Mapping[str, object], name: str, release: Version) -> str:
-    """The hint for a name that the release lacks."""
-    if known := spans(table, name):
-        first, gone = known[0][1], known[-1][2]
-        if gone and release.since(gone):
-            return f"CoreDNS {gone} removed it" + ("; use forward" if name == "proxy" else "")
-        return f"it came with CoreDNS {first}"
-    names = (key.partition(" ")[0] for key in table)
-    return did_you_mean(name, [each for each in names if key_at(table, each, release)])
 
 
 class Reading:
@@ -70,6 +48,8 @@ class Reading:
             arguments = self._arguments(start, plugin.usage)
             if self._name == "rewrite":
                 self._rewrite(start, arguments)
+            elif self._name == "autopath" and not (last := arguments[-1]).text.startswith("@"):
+                self.files += [] if last.is_variable else [NamedFile(last, last.text.startswith("/"))]
             elif plugin.options is not None and not (self._name == "dns64" and arguments):
                 self._whole(start, arguments, self._block(start, plugin.options))
             if plugin.reads_first_only:
@@ -90,6 +70,8 @@ class Reading:
                 arguments = self._arguments(word, options[key])
                 if self._name == "acl":
                     self._acl(arguments)
+                elif self._name == "kubernetes" and name in ("labels", "namespace_labels"):
+                    self._selector(word, arguments)
             elif word.is_variable or (self._name == "hosts" and "fallthrough" not in seen):
                 self._arguments(word, "[WORD...]")
             elif self._name == "hosts":
@@ -148,6 +130,13 @@ class Reading:
         if zones and all(zone.endswith((".in-addr.arpa", ".ip6.arpa")) for zone in zones):
             raise Refused(start, "kubernetes has only reverse zones", "name the cluster's domain too")
 
+    def _selector(self, option: Token, words: list[Token]) -> None:
+        try:
+            if not any(word.is_variable for word in words):
+                parse_selector(" ".join(word.text for word in words))
+        except ValueError as problem:
+            raise Refused(words[0], f"{option.text} takes a label selector", str(problem)) from None
+
     def _acl(self, words: list[Token]) -> None:
         """Lists that each follow the word type or net. The rest of a list after a * is not read."""
         kind = "type|net"
@@ -165,21 +154,5 @@ class Reading:
         if len(words) < 2 and self._opens():
             while self._ahead and (word := self._ahead.pop()).text != "}":
                 words.append(word)
-        if any(word.is_variable for word in words):
-            return
-        if words and words[0].text.lower() in ("stop", "continue"):
-            words = words[1:]
-        kind, rest = words[0].text.lower() if words else "", [word.text for word in words[1:]]
-        if not (key := key_at(_REWRITES, kind, self._release)):
-            message = "rewrite needs a field such as name, type or ttl"
-            raise Refused(start, message, absence(_REWRITES, kind, self._release))
-        if not _REWRITES[key][0] <= len(rest) <= _REWRITES[key][1]:
-            raise Refused(start, f"rewrite {kind} cannot take {len(rest)} argument(s)")
-        if kind in ("name", "ttl") and len(rest) > 2:
-            match = rest[0].lower()
-            if match not in _MATCHES:
-                raise Refused(words[1], f"rewrite matches by {', '.join(_MATCHES)}, not {quote(rest[0])}")
-            if match == "regex" and wanted("PATTERN", rest[1], self._release):
-                raise Refused(words[2], f"{quote(rest[1])} is not a regular expression")
-        if kind == "name" and rest[3:] and (rest[3].lower() != "answer" or not rest[4:]):
-            raise Refused(words[4], "only an answer rule may follow the two names of a rewrite")
+        if not any(word.is_variable for word in words):
+            check_rewrite(start, words, self._release)

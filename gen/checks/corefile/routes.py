@@ -23,7 +23,9 @@ DNS_HIDES_REVERSE_ZONE = warning(
     "dns-hides-reverse-zone", "A stub domain would take the reverse lookups of Services' addresses."
 )
 DNS_DOMAIN_UNSERVED = warning(
-    "dns-domain-unserved", "No kubernetes plugin of the Corefile answers for the cluster's domain."
+    "dns-domain-unserved",
+    "No kubernetes plugin of the Corefile answers for the cluster's domain, or none where the Service sends "
+    "queries.",
 )
 
 
@@ -83,6 +85,7 @@ class Served(_Surroundings):
 
 def check_routes(served: Served) -> Iterator[Diagnostic]:
     yield from _bound_loops(served)
+    yield from _bound_twice(served)
     seen: set[Zone] = set()
     for server in served.corefile.servers:
         if server.plugins("bind", "view"):  # it gets only some of its zones' queries
@@ -118,10 +121,49 @@ def check_domain(served: Served, domain: str) -> Iterator[Diagnostic]:
     yield served.text.report(DNS_DOMAIN_UNSERVED, message, hint)
 
 
+def check_listener(served: Served, port: str) -> Iterator[Diagnostic]:
+    """The probes have ports of their own, so a pod that no query reaches is Ready all the same."""
+    servers = served.corefile.servers
+    if (
+        not servers
+        or served.corefile.imports
+        or any(key.is_variable for each in servers for key in each.keys)
+    ):
+        return
+    for server in servers:
+        is_local = all(each.startswith("127.") or each in ("::1", "lo") for each in _addresses(server))
+        if not is_local and any(zone.port == port for zone in served.zones(server)):
+            return
+    message = f"no server block listens on port {port} of the pod's address, where the Service sends queries"
+    yield served.text.report(DNS_DOMAIN_UNSERVED, message, f"write .:{port}, and do not bind it to loopback")
+
+
+def _addresses(server: Server) -> list[str]:
+    """An empty one stands for all."""
+    return [word.text for plugin in server.plugins("bind") for word in plugin.arguments] or [""]
+
+
+def _bound_twice(served: Served) -> Iterator[Diagnostic]:
+    """A zone may stand in several blocks only on different addresses."""
+    seen: dict[Zone, set[str]] = {}
+    for server in served.corefile.servers if not served.corefile.imports else ():
+        if server.plugins("view") or any(plugin.block for plugin in server.plugins("bind")):
+            continue
+        for key in (key for key in server.keys if not key.is_variable and key.text == key.text.lower()):
+            zone = parse_zone(key.text, served.dns_port)
+            taken = seen.setdefault(zone, set())
+            for address in _addresses(server):
+                if (address in taken or "" in taken) if address else taken - {""}:
+                    message = f"the zone {zone.name or '.'} is served twice on {address or min(taken - {''})}"
+                    yield report_at(served.text, key, DUPLICATE_ENTRY, message, "keep one of the two")
+                    break
+                taken.add(address)
+
+
 def _bound_loops(served: Served) -> Iterator[Diagnostic]:
     """Blocks that bind to addresses, as those of node-cache do."""
     for server in served.corefile.servers:
-        bound = [word.text for plugin in server.plugins("bind") for word in plugin.arguments]
+        bound = _addresses(server)
         own = {(ip, zone.port) for ip in bound for zone in served.zones(server) if zone.scheme == "dns"}
         for plugin in server.plugins("forward") if not server.plugins("rewrite", "view") else ():
             for word in plugin.arguments[1:]:

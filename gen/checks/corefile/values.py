@@ -4,13 +4,17 @@ import ipaddress
 import re
 from collections.abc import Callable
 
-from gen.kube.coredns_plugins import FORWARDS_TO_NAMES
+from gen.kube.coredns_plugins import FORWARDS_TO_NAMES, RECORD_TYPES
 from gen.kube.durations import parse_duration
 from gen.kube.networks import is_ip
 from gen.kube.versions import Version
 
 _INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
 _HOST_AND_PORT = re.compile(r"(?:\[([^]]*)\]|([^:\[\]]*)):([^:\[\]]*)")
+_LITERAL = re.compile(r"\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^]])*\]")  # in a pattern
+# In a Go template. What is never closed runs to the end, so that no text is read twice.
+_QUOTED = r"""(?>/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\])*+"?|`[^`]*+`?|'(?:\\.|[^'\\])*+'?)"""
+_ACTION = rf"\{{\{{((?:{_QUOTED}|[^{{}}])*+)\}}\}}"
 _CODES = "NOERROR|FORMERR|SERVFAIL|NXDOMAIN|NOTIMPL?|REFUSED|YX[A-Z]+|NXRRSET|NOTAUTH|NOTZONE|BAD[A-Z]+"
 
 
@@ -52,8 +56,26 @@ def _is_pattern(text: str) -> bool:
     """Only faults that Go's dialect is sure to have: it is not Python's."""
     if "\\Q" in text:
         return True
-    bare = re.sub(r"\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^]])*\]", "x", text)
+    bare = _LITERAL.sub("x", text)
     return bare.count("(") == bare.count(")") and not re.search(r"\[|\\|(?:^|[(|])[*+]|\(\?<?[=!]", bare)
+
+
+def count_groups(pattern: str) -> int:
+    """Never too few."""
+    return len(re.findall(r"\((?!\?[^P<])", pattern if "\\Q" in pattern else _LITERAL.sub("x", pattern)))
+
+
+def _is_template(text: str) -> bool:
+    """Whether each action is closed, and names no field without its dot: no function has a capital."""
+    if not re.fullmatch(rf"(?s)(?:{_ACTION}|(?!\{{\{{).)*+", text):
+        return False
+    actions = re.sub(f"(?s){_QUOTED}", "", " ".join(re.findall(f"(?s){_ACTION}", text)))
+    return not re.search(r"(?<![\w.$])[A-Z]", actions)
+
+
+def _is_ttl_range(text: str) -> bool:
+    match = re.fullmatch(r"(?=-?\d)(\d{0,20})(?:-(\d{0,20}))?", text)
+    return match is not None and int(match[1] or 0) <= int(match[2] or 2**32 - 1) < 2**32
 
 
 def is_zone(text: str) -> bool:
@@ -95,8 +117,10 @@ _KINDS: dict[str, tuple[str, Callable[[str], object]]] = {
         "an IP address or a file",
         lambda text: text.startswith("unix://") or _is_server(text.rpartition("://")[2]),
     ),
+    "TEMPLATE": ('a Go template in quotes, like "{{ .Name }} 60 IN A 192.0.2.1"', _is_template),
     "TIMEOUT": ("a duration above 0, such as 5s", lambda text: _lasts(text, 1e-10)),
-    "TYPE": ("a record type such as A or ANY", re.compile("[A-Z][A-Z0-9-]*|None|Reserved").fullmatch),
+    "TTLS": ("a number of seconds, or a range like 5-30", _is_ttl_range),
+    "TYPE": ("a record type such as A or ANY", lambda text: text in RECORD_TYPES.split()),
     "ZONE": ("a zone", is_zone),
 }
 

@@ -1,5 +1,6 @@
 """KubeletConfiguration, and the rules across a kubelet's settings, whether files or flags give them."""
 
+import re
 from collections.abc import Iterator
 
 from gen.checks.documents.common_settings import logging_clashes
@@ -42,6 +43,7 @@ _GATES = {
 # These get a default whenever a file is read with their gate on.
 _DEFAULTED = ("crashLoopBackOff.maxContainerRestartPeriod", "imagePullCredentialsVerificationPolicy")
 _GATED_DURATIONS = {"imageMaximumGCAge": "ImageMaximumGCAge", "shutdownGracePeriod": "GracefulNodeShutdown"}
+_AMOUNTS = ("kubeReserved", "systemReserved", "evictionHard", "evictionSoft", "evictionMinimumReclaim")
 _CGROUPS = {"system-reserved": "systemReservedCgroup", "kube-reserved": "kubeReservedCgroup"}
 # The first is fatal without the second.
 _NEEDS = (
@@ -77,6 +79,7 @@ def check_settings(settings: Settings, when_absent: Rule) -> Iterator[Diagnostic
     yield from check_health_port(settings)
     yield from _slices(settings)
     yield from _zeros(settings)
+    yield from _units(settings)
     for rule in (
         _gated,
         _defaulted,
@@ -112,6 +115,19 @@ def _zeros(settings: Settings) -> Iterator[Diagnostic]:
         if is_zero and settings.keeps_zero(path) and path not in settings.flags:
             message = f"before Kubernetes 1.32, {field.quoted} in a drop-in does not stand for the default"
             yield as_drop_in(field.report(INVALID_VALUE, message, "leave the setting out"), settings.version)
+
+
+def _units(settings: Settings) -> Iterator[Diagnostic]:
+    """Valid quantities in another resource's unit. Warnings, as only the machine says what is too much."""
+    rule = INVALID_VALUE.as_warning()
+    for path in _AMOUNTS:
+        for name, amount in settings.entries(path).items():
+            if name != "cpu" and re.fullmatch(r"[1-9][0-9]*m", amount.text):
+                message = f"m stands for thousandths, so {amount.text} of {name} is next to nothing"
+                yield amount.report(rule, message, f"for mebibytes, write {amount.text[:-1]}Mi")
+            elif name == "cpu" and re.fullmatch(r"[1-9][0-9]*([0-9]{2}|[kMG]|[KMG]i)", amount.text):
+                message = f"{amount.text} counts whole CPUs, and a kubelet exits if its machine has fewer"
+                yield amount.report(rule, message, "for thousandths of a CPU, write a number like 500m")
 
 
 def _gated(settings: Settings) -> Iterator[Clash]:

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 
 from gen.checks.corefile.plugins import Build, check_plugins
-from gen.checks.corefile.routes import Served, check_domain, check_routes
+from gen.checks.corefile.routes import Served, check_domain, check_listener, check_routes
 from gen.checks.corefile.syntax import parsed
 from gen.checks.programs.discovery import Program
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import NEEDS_VERSION, error
-from gen.kube.coredns_plugins import NODE_CACHE_PLUGINS, NODE_CACHE_RELEASES
+from gen.kube.coredns_plugins import NODE_CACHE_PLUGINS, NODE_CACHE_RELEASES, key_at
 from gen.kube.corefile import Corefile, CorefileError, Directive, parse_corefile
 from gen.kube.manifest import Manifest
 from gen.kube.networks import endpoint_ip, is_ip
@@ -65,6 +65,7 @@ def check(program: Program) -> Iterator[Diagnostic]:
         return
     if not corefile.overlooked:
         yield from check_plugins(text, _build(program, pod["spec"], path), config.memo if config else None)
+    service = Field(None) if is_cache else _service(program, pod)
     on_host_network = bool(pod["spec"]["hostNetwork"])
     if program.config or not corefile.imports:  # an imported file may hold the plugins
         yield from _probes(program, corefile, text, on_host_network)
@@ -73,13 +74,15 @@ def check(program: Program) -> Iterator[Diagnostic]:
         text,
         options=config.field["addons"][program.workload.addon] if config else Field(None),
         dns_port=_flag(container, "dns.port") or _flag(container, "p") or "53",
-        service_ip="" if is_cache else _service_ip(program, pod),
+        service_ip=(endpoint_ip(service["clusterIP"].text) or "") if service else "",
         service_subnet=config.service_subnets[0] if config else "",
         on_host_network=on_host_network,
     )
     yield from check_routes(served)
     if config and served.service_ip:
         yield from check_domain(served, config.field["cluster"]["networking"]["dnsDomain"].text)
+        if len(pod["spec"]["containers"]) == 1 and (port := _target_port(service, container)):
+            yield from check_listener(served, port)
 
 
 def _build(program: Program, pod: Field, conf: str) -> Build:
@@ -100,7 +103,9 @@ def _build(program: Program, pod: Field, conf: str) -> Build:
     if program.name != _NODE_CACHE:
         return Build(release if release and release.since("1.5.0") else None, is_upstream, (), lacks)
     inside = (own for first, own in NODE_CACHE_RELEASES.items() if release and release.since(first))
-    return Build(next(map(parse_version, inside), None), is_upstream, NODE_CACHE_PLUGINS, lacks)
+    names = {key.partition(" ")[0] for key in NODE_CACHE_PLUGINS}
+    plugins = {name for name in names if not release or key_at(NODE_CACHE_PLUGINS, name, release)}
+    return Build(next(map(parse_version, inside), None), is_upstream, plugins, lacks)
 
 
 def _lacks(program: Program, pod: Field, path: str) -> bool:
@@ -143,13 +148,23 @@ def _mounted(program: Program, pod: Field, path: str) -> Field:
     return Field(None)
 
 
-def _service_ip(program: Program, pod: Field) -> str:
+def _service(program: Program, pod: Field) -> Field:
     labels = pod["metadata"]["labels"].mapping.items()
     for manifest in program.manifests:
         if manifest.identity[:3] == ("", "Service", program.workload.identity.namespace):
             selector, address = (manifest.field["spec"][key] for key in ("selector", "clusterIP"))
             if selector and selector.mapping.items() <= labels and is_ip(address.text):
-                return endpoint_ip(address.text) or ""
+                return manifest.field["spec"]
+    return Field(None)
+
+
+def _target_port(service: Field, container: Field) -> str:
+    """Where the Service sends queries, if the container declares that port."""
+    for port in (each for each in service["ports"] if each["port"].number == 53):
+        target = port["targetPort"].value or 53
+        for own in container["ports"]:
+            if target in (own["name"].value, own["containerPort"].value):
+                return str(own["containerPort"].value)
     return ""
 
 

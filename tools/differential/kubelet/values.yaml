@@ -9,7 +9,7 @@ cpu:
   reservedSystemCPUs --reserved-cpus: [["0", "0-1"], ["1-0", "0,", a, "0, 1", "900"]]
   kubeReserved --kube-reserved: &reserved
     - [{cpu: 500m}, {cpu: 100m, memory: 500Mi}, {memory: 1Gi}, {pid: "1000"}, {ephemeral-storage: 1Gi}]
-    - [{cpu: "-1"}, {memory: 1GB}, {memory: 10%}, {storage: 1Gi}, {hugepages-2Mi: 2Mi}, {cpu: ""}, {memory: 900Ti}]
+    - [{cpu: "-1"}, {memory: 1GB}, {memory: 10%}, {storage: 1Gi}, {hugepages-2Mi: 2Mi}, {cpu: ""}, {memory: 900Ti}, {cpu: 500Mi}, {memory: 512m}]
   systemReservedCgroup --system-reserved-cgroup: [[/], [/system.slice, system.slice]]
 quota:
   cpuCFSQuota --cpu-cfs-quota: [[true, false], []]
@@ -47,7 +47,7 @@ cgroups:
 eviction:
   evictionHard --eviction-hard: &thresholds
     - [{memory.available: 500Mi}, {nodefs.available: 10%}, {memory.available: 0%}, {pid.available: 5%, imagefs.inodesFree: 5%}, {nodefs.available: 1e1%}]
-    - [{memory.free: 1Gi}, {memory.available: 500MB}, {nodefs.available: 110%}, {memory.available: "-1"}, {memory.available: "0"}, {containerfs.available: 5%}]
+    - [{memory.free: 1Gi}, {memory.available: 500MB}, {nodefs.available: 110%}, {memory.available: "-1"}, {memory.available: "0"}, {containerfs.available: 5%}, {memory.available: 500m}]
   evictionSoft --eviction-soft: *thresholds
   evictionSoftGracePeriod --eviction-soft-grace-period:
     - [{memory.available: 1m}, {nodefs.available: 30s, memory.available: 0s}]

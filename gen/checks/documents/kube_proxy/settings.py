@@ -42,7 +42,8 @@ UNKNOWN_SCHEDULER = warning(
 )
 SHARED_PORT = warning(
     "shared-proxy-port",
-    "kube-proxy's health checks and metrics have the same port, so only one of them is served.",
+    "kube-proxy's health checks and metrics have the same port, or one of the kubelet's, so only one server "
+    "gets it.",
 )
 
 _MODES: dict[str, dict[str, str]] = {
@@ -59,6 +60,7 @@ _DEFAULT_SYNC_SECONDS = 30
 # These modes write all of their rules once an hour, and panic on a longer minSyncPeriod.
 _HOURLY_SINCE = {"iptables": "1.17", "nftables": "1.31"}
 _PORTS = {"healthzBindAddress": 10256, "metricsBindAddress": 10249}
+_KUBELET_PORTS = (10248, 10250)
 # What a mode reads outside its own section.
 _BORROWED = {
     "ipvs": ("iptables.masqueradeAll", "iptables.masqueradeBit"),
@@ -218,6 +220,10 @@ def _listeners(config: Field, *, is_file: bool) -> Iterator[Diagnostic]:
                 INVALID_VALUE, "kube-proxy cannot listen on an address with leading zeros"
             )
     ports = {port or _PORTS["healthzBindAddress"], other_port or _PORTS["metricsBindAddress"]}
+    for key, own in zip(_PORTS, (port, other_port), strict=True):
+        if own in _KUBELET_PORTS:
+            message = f"a kubelet listens on port {own} of each node, unless it is told otherwise"
+            yield config[key].report(SHARED_PORT, message, f"use {_PORTS[key]}")
     is_served = is_file or config["healthzBindAddress"].value != ""
     if is_served and len(ports) == 1 and (one == other or one.is_unspecified or other.is_unspecified):
         rule = CONFLICTING_FIELDS if config["bindAddressHardFail"] else SHARED_PORT
