@@ -50,7 +50,7 @@ def secret_fields(root: Field, known: dict[str, Addon], catalog: Catalog) -> Ite
     for name, options in root["addons"].items():
         for each in (each for each in options["objects"] if each["kind"].text.lower() == "secret"):
             yield from _in_secret(each, "")
-        if name in known and takes_secrets(known[name], catalog):
+        if name in known and options.value not in ("", None) and takes_secrets(known[name], catalog):
             schema = known[name].schema(catalog)
             yield from _in_options(options, schema, schema.root, _flows(known[name]).options)
         elif name not in known and options and not nearest(name, known, cutoff=0.85):

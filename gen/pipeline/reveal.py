@@ -72,8 +72,6 @@ def _is_any_needed(
     references: list[SecretReference], cluster: Cluster, part: Part, reads: Reads | None, redraft: Redraft
 ) -> bool:
     """Two stand-ins take the same branch of a test, so equal output does not show that a secret is unused."""
-    if len(cluster.secrets.references) == 1 and any(each.holds_secret for each in part(cluster)):
-        return True
     other = redraft(cluster.config.source, Secrets(varied=set(references)))
     if reads and reads(other.config) != reads(cluster.config):
         return True

@@ -192,6 +192,18 @@ def test_a_token_from_the_environment_stays_out_of_the_tree(gm, monkeypatch):
     assert "0600" in out
 
 
+def test_a_worker_needs_no_secret_of_the_control_plane(gm, monkeypatch):
+    monkeypatch.delenv("KEY", raising=False)
+    assert JOIN in entries(gm, config("{certificateKey: {$env: KEY}}"), "work")
+    assert "missing-secret" in gm("node-files", "config.yaml", "cp").err
+
+
+@pytest.mark.parametrize("options", ["", "{}", "null"])
+def test_without_a_secret_an_error_quotes_its_line(gm, options):
+    text = config(options, "networking: {podSubnet: 10.96.0.0/16}")
+    assert "|   networking: {podSubnet: " in gm("render", gm.config(text)).err
+
+
 @pytest.mark.parametrize(
     ("fields", "typed"),
     [
