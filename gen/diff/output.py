@@ -40,8 +40,11 @@ def _report(report: Report) -> Iterator[str]:
 
 def _heading(effect: Effect) -> str:
     """Removals share one, since their commands name the objects."""
-    is_shared = effect.type == "not-deleted" and effect.commands
-    return effect.message if is_shared else f"{subject(effect.objects)}: {effect.message}"
+    if effect.type == "not-deleted" and effect.commands:
+        return effect.message
+    about = subject(effect.objects)
+    is_said_of_one = about[0].isdigit() and re.search(r"\bits?\b", effect.message)
+    return f"{'each of ' if is_said_of_one else ''}{about}: {effect.message}"
 
 
 def _summary(report: Report) -> dict[str, int]:

@@ -57,6 +57,17 @@ def test_a_changed_config_map_is_a_line_diff_and_restarts_its_pods(gm):
     assert "! DaemonSet kube-system/kube-proxy: its pods restart" in out
 
 
+def test_what_is_said_of_one_workload_is_said_of_each(gm):
+    def both(image):
+        items = [workload(metadata={"name": name}, container={"image": image}) for name in "ab"]
+        return {"apiVersion": "v1", "kind": "List", "items": items}
+
+    assert (
+        "! each of 2 Deployments in default (a, b): its pods restart"
+        in diff(gm, both("i:1"), both("i:2")).out
+    )
+
+
 def test_the_controller_changes_capacity_and_drops_a_resource(gm):
     out = preview(gm, "nodePools.sim.capacity.cpu=4", "nodePools.sim.extendedResources=null")
     assert "controller sets the new capacity" in out
