@@ -219,6 +219,7 @@ PLUGINS: dict[str, Plugin] = {
     "minimal 1.8.4-": Plugin("", reads_first_only=True),
     "multisocket 1.12.0-": Plugin("[1..]", once=True),
     "nsid": Plugin(ANY, once=True),
+    "on": Plugin("startup|shutdown|certrenew WORD...", any_case=True),
     "pprof": Plugin("[ADDRESS]", {"block": "[INTEGER]"}, once=True),
     "prometheus -1.14.3": Plugin("[ADDRESS]", once=True),
     "prometheus 1.14.3-": Plugin("[ADDRESS]", {"runtime_metrics": "", "tls": "FILE"}, once=True),
@@ -237,7 +238,7 @@ PLUGINS: dict[str, Plugin] = {
     "tsig 1.9.4-": Plugin(ANY, _TSIG, once=True),
     "view 1.10.0-": Plugin("WORD", {"expr": "WORD..."}, once=True),
     "whoami": Plugin("", reads_first_only=True),
-    **_names("chaos, erratic, on, route53, proxy -1.5.0, federation -1.7.0, azure 1.6.2-, clouddns 1.6.3-"),
+    **_names("chaos, erratic, route53, proxy -1.5.0, federation -1.7.0, azure 1.6.2-, clouddns 1.6.3-"),
     **_names("sign 1.6.3-, quic 1.12.2-, nomad 1.13.0-"),
     **_names("grpc_server 1.14.0-, https 1.14.0-, https3 1.14.0-, proxyproto 1.14.2-, shed 1.14.7-"),
 }

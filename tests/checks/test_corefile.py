@@ -31,6 +31,7 @@ def verdicts(gm, text, **more):
         ("acl {\n block net 192.0.2.0/33\n }", "dns-invalid-setting", "a CIDR"),
         ("acl {\n block type net *\n }", "dns-invalid-setting", "type of acl lacks"),
         ("auto {\n directory a db {1}\n }", "dns-invalid-setting", "with a group"),
+        ("on boot true", "dns-invalid-setting", "startup"),
         ("cancel 0s", "dns-invalid-setting", "above 0"),
         ("dns64 64:ff9b::/64x", "dns-invalid-setting", "IPv6 prefix"),
         ("etcd {\n endpoints a\n }", "dns-invalid-setting", 'did you mean "endpoint"'),
