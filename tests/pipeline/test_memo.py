@@ -44,6 +44,7 @@ addons:
   coredns: {upstreams: [192.0.2.53]}
   metrics-server: {}
 """
+NOTE_ADDON = "{apiVersion: genmanifests/v1, kind: Addon, description: A note, outputs: [{template: note.j2}]}"
 NOTE = """
 apiVersion: v1
 kind: ConfigMap
@@ -78,6 +79,7 @@ MISTYPED = {"addons": {"kube-proxy": {"mode": "ipv"}}}
 REFUSED = patch("Deployment", {"spec": {"replicas": -1}})
 SECRET = holding("Secret", {"$env": "TOKEN"})
 UNKNOWN_KIND = {"addons": {"own": {"objects": [WIDGET]}}}
+NOTED = {"addonPaths": ["addons"], "addons": {"note": {}}}
 CHANGES = [
     {},
     *(WARNED, MISTYPED, REFUSED, SECRET, UNKNOWN_KIND),
@@ -108,7 +110,7 @@ CHANGES = [
     {"addons": {"kubelet": {"config": {"serverTLSBootstrap": True}}}},
     {"addons": {"kubelet": {"extraArgs": ["--eviction-hard=memory.available<1Gi"]}}},
     {"addons": {"fake-nodes": {"controller": "kwok"}}},
-    {"addonPaths": ["addons"], "addons": {"note": {}}},
+    NOTED,
     {"vars": {"upstream": "192.0.2.99", "word": "other-word"}},
     {"nodePools": {"workers": {"taints": ["example.com/a=b:NoSchedule"]}}},
     {"nodePools": {"workers": {"kubelet": {"config": {"imageGCHighThresholdPercent": 10}}}}},
@@ -142,7 +144,7 @@ def fleet_of(gm, changes, choose=lambda places: places[0]):
     for limit, folder in enumerate(["east", "west", "."], 1):
         gm.write(f"{folder}/base.yaml", BASE)
         gm.write(f"{folder}/policy.json", policy(limit))
-        gm.write(f"{folder}/addons/note/addon.yaml", "description: A note.\noutputs: [{template: note.j2}]")
+        gm.write(f"{folder}/addons/note/addon.yaml", NOTE_ADDON)
         gm.write(f"{folder}/addons/note/note.j2", NOTE.replace("FOLDER", f"folder{limit}"))
         for number, change in enumerate(CHANGES):
             gm.write(f"{folder}/{number}.json", json.dumps(change, indent=1))
@@ -232,6 +234,22 @@ def test_a_shared_value_is_a_secret_only_where_it_is_made_one(gm):
     configs = [gm.write(f"c{n}.json", json.dumps(head | each, indent=1)) for n, each in enumerate(changes)]
     shown = ["shared-word" in text for text, _, _ in same_together_and_alone(configs)]
     assert shown == [False, True, False, False, False, True]
+
+
+@pytest.mark.parametrize(
+    ("template", "is_refused"),
+    [
+        (NOTE.replace("FOLDER", "note"), False),
+        ("{% do dict.update(pools[1].labels, leak=cluster.name) %}", True),
+        ("{% set labels = pools[1].labels %}{% set labels.leak %}{{ cluster.name }}{% endset %}", True),
+    ],
+    ids=["reads", "update", "block"],
+)
+def test_an_own_addon_cannot_change_what_other_clusters_get(gm, template, is_refused):
+    configs = fleet_of(gm, [[], [], [NOTED], []])
+    gm.write("east/addons/note/note.j2", template)
+    refused = [output is None for _, _, output in same_together_and_alone(configs)]
+    assert refused == [False, False, is_refused, False]
 
 
 def test_a_file_that_a_template_reads_is_read_for_each_cluster(gm):

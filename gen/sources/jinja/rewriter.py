@@ -67,7 +67,11 @@ class Rewriter(NodeTransformer):
         )  # it, too, is printed without `finalize`
         return node
 
-    def visit_AssignBlock(self, node: nodes.AssignBlock) -> nodes.Node:  # noqa: N802
+    def visit_AssignBlock(self, node: nodes.AssignBlock) -> list[nodes.Node]:  # noqa: N802
         self.generic_visit(node)
         node.filter = node.filter or self._filtered(None, "text", node.lineno)
-        return node
+        if isinstance(target := node.target, nodes.Name):
+            return [node]
+        # Only in a plain `set a.b` does Jinja make sure that `a` is a namespace, and not a config's mapping.
+        node.target, text = (nodes.Name("_block_text", use, lineno=node.lineno) for use in ("store", "load"))
+        return [node, nodes.Assign(target, text, lineno=node.lineno)]

@@ -184,8 +184,10 @@ class Sandbox(ImmutableSandboxedEnvironment):
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
         """Jinja decides this by the type and the name alone, and slowly."""
         if (key := (type(obj), attr)) not in self._safe:
+            # It would let `dict.update(mapping, ...)` through, and a fleet's clusters share their values.
+            owner = {} if getattr(value, "__objclass__", None) is dict else obj
             self._safe[key] = attr not in ("origin", "skeleton") and super().is_safe_attribute(
-                obj, attr, value
+                owner, attr, value
             )
         return self._safe[key]
 
