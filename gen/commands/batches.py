@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from gen.checks.cluster.links import Links
 from gen.checks.unknown_values import without_sops
 from gen.diagnostics import Diagnostic, Origin, Source
-from gen.files.yaml import Dialect, Excerpt, read_documents
+from gen.files.yaml import Excerpt
 from gen.kube.manifest import Manifest
 from gen.sources.manifest_chunks import Chunk
 from gen.sources.manifests import objects_in
@@ -101,7 +101,7 @@ class Rereader:
             self._size += len(excerpt.text)
             while self._parsed and self._size > _MOST_PARSED:
                 self._size -= self._parsed.popitem(last=False)[1][0]
-            self._parsed[key] = len(excerpt.text), read_objects(chunk.source, excerpt, [])
+            self._parsed[key] = len(excerpt.text), read_objects(chunk, excerpt, [])
         self._parsed.move_to_end(key)
         return self._parsed[key][1]
 
@@ -110,6 +110,5 @@ def _digests(batch: Batch) -> list[Digest]:
     return list(batch.unpack(batch.digests))
 
 
-def read_objects(source: Source, excerpt: Excerpt, problems: list[Diagnostic]) -> list[Manifest]:
-    documents = read_documents(source, Dialect.KUBECTL, warnings=problems, excerpt=excerpt)
-    return list(map(without_sops, objects_in(documents, source, problems)))
+def read_objects(chunk: Chunk, excerpt: Excerpt, problems: list[Diagnostic]) -> list[Manifest]:
+    return list(map(without_sops, objects_in(chunk.read(excerpt, problems), chunk.source, problems)))

@@ -155,7 +155,7 @@ class _Checks:
             try:
                 for document, (excerpt.first_line, excerpt.text) in enumerate(chunk.documents()):
                     possible = possible_concerns(excerpt.text)
-                    for item, each in enumerate(read_objects(chunk.source, excerpt, problems)):
+                    for item, each in enumerate(read_objects(chunk, excerpt, problems)):
                         if (found := self._check(each, chunk.source)) != []:
                             findings[len(digests)] = found
                         if each.group_kind == CRD:

@@ -14,7 +14,12 @@ from gen.files.text import BLOCK_BYTES, Budget, line_breaks, source_name, stream
 _MOST_PLAIN = 256 * 1024  # characters of a run that stay as they are, so a small run packs nothing
 _SEPARATOR = re.compile(r"\n---(?=\s)")
 # The line that opens a List's items, and the start of the first item, in YAML and in indented JSON.
-ITEMS = r'(?m)^(?:items:\n( *- )|[ \t]+"items": \[\n([ \t]+\{\n))'
+# Only a document's own key counts: a pod's volumes have items too, and so may a file in a ConfigMap.
+ITEMS = (
+    r"(?m)^items:\n(?P<dash> *- )"
+    r"|\A(?:(?:---.*|#.*)?\n)*+\{\n(?=(?P<indent>[ \t]+))(?:(?P=indent).*\n)*?"
+    r'(?P=indent)"items": \[\n(?P<brace>[ \t]+\{\n)'
+)
 JSON_OBJECT = "{"
 
 
@@ -130,5 +135,5 @@ def _cut(blocks: Iterable[str]) -> Iterator[tuple[str, str]]:
 def _item_start(text: str) -> str:
     """How each item starts, if this looks like a List or like JSON objects one after another."""
     if found := re.search(ITEMS, text):
-        return found[1] or found[2]
-    return JSON_OBJECT if text.startswith("{") and "}\n{" in text else ""
+        return found["dash"] or found["brace"]
+    return JSON_OBJECT if text.startswith("{") else ""

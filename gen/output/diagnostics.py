@@ -4,7 +4,7 @@ import json
 import re
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -18,6 +18,7 @@ from gen.output.inert import inert_json, inert_line
 
 _COLOURS = {"error": "\x1b[1;31m", "warning": "\x1b[1;33m", "dim": "\x1b[2m"}
 _MOST_SHOWN = 1000
+_RECORDS_AT_ONCE = 500
 _LONGEST_EXCERPT = 160
 _SECRET = r"""\bkind["']?\s*:\s*["']?Secret\b|\bstringData\b"""
 # A bootstrap token, or a certificate key or its start as a message cuts it. A hash follows a colon.
@@ -199,7 +200,16 @@ def as_record(found: Diagnostic) -> dict[str, Any]:
 
 
 def as_json(diagnostics: Sequence[Diagnostic]) -> str:
-    return inert_json(json.dumps([as_record(found) for found in diagnostics], indent=2)) + "\n"
+    return "".join(json_parts(diagnostics))
+
+
+def json_parts(diagnostics: Sequence[Diagnostic]) -> Iterator[str]:
+    """Some records at a time, since the encoder needs several times the size of what it writes."""
+    for start in range(0, len(diagnostics), _RECORDS_AT_ONCE):
+        records = [as_record(found) for found in diagnostics[start : start + _RECORDS_AT_ONCE]]
+        text = json.dumps(records, indent=2).removeprefix("[").removesuffix("\n]")
+        yield f"{',' if start else '['}{inert_json(text)}"
+    yield "\n]\n" if diagnostics else "[]\n"
 
 
 def as_github(diagnostics: Sequence[Diagnostic]) -> str:

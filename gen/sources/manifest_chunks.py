@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from gen.config.recognition import holds_settings
 from gen.diagnostics import Diagnostic, InputError, Source
 from gen.files.packed import ITEMS, JSON_OBJECT, PackedSource, Piece
 from gen.files.text import BLOCK_BYTES, line_breaks
 from gen.files.yaml import Dialect, Excerpt, read_documents, split_documents
 
-_LIST = r"""\bkind["']?: *["']?\w*List\b"""
+_LIST = r"""["']?\bkind["']?: *["']?\w*List\b"""
 # What makes a List of some items.
 _AROUND_YAML = "apiVersion: v1\nkind: List\nitems:\n", ""
 _AROUND_JSON = '{"apiVersion": "v1", "kind": "List", "items": [\n', "]}\n"
@@ -26,6 +27,7 @@ class Chunk(NamedTuple):
     piece: Piece
     around: tuple[str, str] = ("", "")
     is_guessed: bool = False  # it was cut inside a document, so a fault in it may be the cut's
+    heading: tuple[tuple[str, str], ...] = ()  # of a typed List, whose items may have none of their own
 
     @property
     def size(self) -> int:
@@ -43,7 +45,7 @@ class Chunk(NamedTuple):
                 raise NotSeparableError
             return [(first, before + text + after)]
         documents = [(first + line, each) for line, each in split_documents(text + after)]
-        if any(len(each) > 4 * BLOCK_BYTES and re.search(_LIST, each) for _, each in documents):
+        if any(len(each) > 4 * BLOCK_BYTES and _seems_list(each) for _, each in documents):
             raise NotSeparableError  # to read one item again would take as long as to read them all
         if self.is_guessed and len(documents) == 1:  # or else splitting it has shown that it is JSON
             try:
@@ -51,6 +53,22 @@ class Chunk(NamedTuple):
             except (ValueError, RecursionError):
                 raise NotSeparableError from None
         return documents
+
+    def read(self, excerpt: Excerpt, warnings: list[Diagnostic], *, origins: bool = True) -> Iterator[Any]:
+        """Parses one of `documents`."""
+        for document in read_documents(
+            self.source, Dialect.KUBECTL, warnings=warnings, origins=origins, excerpt=excerpt
+        ):
+            if self.heading:
+                document.update(self.heading)
+            yield document
+
+
+def _seems_list(document: str) -> bool:
+    """By its own kind, as against one that a CRD's descriptions or a file in a ConfigMap name."""
+    brace = re.match(r"(?:---.*)?\s*\{(\n[ \t]+)?", document)
+    margin = (brace[1] or "") if brace else "(?m)^"
+    return re.search(margin + _LIST, document) is not None
 
 
 def chunks_of(source: PackedSource) -> list[Chunk]:
@@ -79,26 +97,38 @@ def _items_of(source: PackedSource, pieces: Sequence[Piece]) -> list[Chunk]:
     opening, closing = source.store.text(first), source.store.text(last)
     items = re.search(ITEMS, opening)
     assert items  # that is why it was cut
-    around, head = _AROUND_YAML if items[1] else _AROUND_JSON, opening[: items.start(items.lastindex or 0)]
-    indent = items[0].partition('"')[0]
-    end = re.search(r"(?m)^[^-\s#]|\Z" if items[1] else rf"(?m)^{indent}\]|\Z", closing)
+    indent = items["indent"]
+    around, head = _AROUND_JSON if indent else _AROUND_YAML, opening[: items.start(items.lastindex or 0)]
+    end = re.search(rf"(?m)^{indent}\]|\Z" if indent else r"(?m)^[^-\s#]|\Z", closing)
     assert end
-    whole = _only_document(head + closing[end.start() :])
-    is_list = whole.get("apiVersion") == "v1" and whole.get("kind") == "List" and not whole.get("items")
-    if not (is_list and "items" in _only_document(head + around[1])):
+    whole = _only_document(source, first.first_line, head + closing[end.start() :])
+    before = _only_document(source, first.first_line, head + around[1])
+    kind = whole.get("kind")
+    is_list = isinstance(kind, str) and kind.endswith("List") and not holds_settings(whole)
+    if not is_list or whole.get("items") or "items" not in before:
         raise NotSeparableError
+    heading: tuple[tuple[str, str], ...] = ()
+    if kind != "List":
+        # A finding may point at the List's API version, whose line is known only above the items.
+        if not isinstance(version := before.get("apiVersion"), str):
+            raise NotSeparableError
+        heading = ("apiVersion", version), ("kind", str(kind))
     if around[1] and not all(source.store.text(each).endswith(",\n") for each in (first, *middle)):
         raise NotSeparableError
     first = first._replace(first_line=first.first_line + line_breaks(head), start=first.start + len(head))
     last = last._replace(end=last.start + end.start())
-    return [Chunk(source, piece, around, is_guessed=True) for piece in (first, *middle, last)]
+    return [
+        Chunk(source, piece, around, is_guessed=True, heading=heading) for piece in (first, *middle, last)
+    ]
 
 
-def _only_document(text: str) -> dict[str, Any]:
+def _only_document(source: Source, first_line: int, text: str) -> dict[str, Any]:
     """Empty unless the text is one mapping with nothing to report."""
     warnings: list[Diagnostic] = []
+    excerpt = Excerpt()
+    excerpt.first_line, excerpt.text = first_line, text
     with suppress(InputError):
-        documents = list(read_documents(Source("", text), Dialect.KUBECTL, warnings=warnings, origins=False))
+        documents = list(read_documents(source, Dialect.KUBECTL, warnings=warnings, excerpt=excerpt))
         is_one = len(documents) == 1 and "\n---" not in text and "<<" not in text
         if is_one and isinstance(documents[0], dict) and not warnings:
             return documents[0]
@@ -113,7 +143,7 @@ def plain_documents(source: Source) -> Iterator[Any]:
             for chunk in chunks_of(source):
                 try:
                     for excerpt.first_line, excerpt.text in chunk.documents():
-                        yield from read_documents(source, Dialect.KUBECTL, origins=False, excerpt=excerpt)
+                        yield from chunk.read(excerpt, [], origins=False)
                 except InputError:
                     if chunk.is_guessed:
                         raise NotSeparableError from None

@@ -11,6 +11,8 @@ from gen.commands.validate import validate
 from gen.diagnostics import Source
 from gen.files import limits, packed, text
 from gen.files.yaml import Dialect, read_documents
+from gen.output import diagnostics
+from gen.sources import manifest_chunks
 
 DEPLOYMENT = """\
 apiVersion: apps/v1
@@ -143,6 +145,12 @@ ITEMS = "".join(f"- {textwrap.indent(each, '  ')[2:]}" for each in CLUSTER.split
 YAML_LIST = f"apiVersion: v1\nitems:\n{ITEMS}kind: List\nmetadata:\n  resourceVersion: ''\n"
 JSON_LIST = json.dumps({"apiVersion": "v1", "items": OBJECTS, "kind": "List"}, indent=4)
 JSON_STREAM = "".join(f"{json.dumps(each, indent=2)}\n" for each in OBJECTS)
+DASHBOARD = {"items": [{"kind": "AlertList", "id": number} for number in range(20)]}
+WITH_ITEMS = {"apiVersion": "example.com/v1", "kind": "Board", "metadata": {"name": "a"}, "spec": DASHBOARD}
+WITH_A_FILE = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: board}\ndata:\n  board.json: |\n"
+WITH_A_FILE += textwrap.indent(json.dumps(DASHBOARD, indent=2), "    ")
+WITHOUT_KINDS = [{"metadata": {"name": f"job-{number}"}} for number in range(20)]
+TYPED_LIST = json.dumps({"kind": "JobList", "apiVersion": "batch/v2", "items": WITHOUT_KINDS}, indent=2)
 FORMS = {
     "documents": CLUSTER.encode(),
     "CRLF and a mark": CLUSTER.replace("\n", "\r\n").encode("utf-8-sig"),
@@ -151,6 +159,9 @@ FORMS = {
     "an indented List": YAML_LIST.replace(ITEMS, textwrap.indent(ITEMS, "  ")).encode(),
     "a List in JSON": JSON_LIST.encode(),
     "JSON objects": JSON_STREAM.encode(),
+    "JSON objects with items": f"{json.dumps(WITH_ITEMS, indent=2)}\n{JSON_STREAM}".encode(),
+    "a long file in a ConfigMap": f"{WITH_A_FILE}\n---\n{CLUSTER}".encode(),
+    "a typed List": YAML_LIST.replace("kind: List", "kind: PodList").encode(),
 }
 ODD_FORMS = {
     "a syntax error before the CRD": CLUSTER.replace("  name: shop\n", "  name: [\n").encode(),
@@ -158,7 +169,10 @@ ODD_FORMS = {
     "other line breaks": f"# a\u2028# b\x85\n{CLUSTER}".encode(),
     "a syntax error in a List": YAML_LIST.replace("{name: late}", "{name: late").encode(),
     "a key among the items": YAML_LIST.replace("\n- apiVersion: apps", "\nx:\n- apiVersion: apps").encode(),
-    "a typed List": YAML_LIST.replace("kind: List", "kind: PodList").encode(),
+    "a typed List that ends with its version": json.dumps(
+        {"kind": "JobList", "items": WITHOUT_KINDS, "apiVersion": "batch/v2"}, indent=2
+    ).encode(),
+    "items of what is no List": YAML_LIST.replace("kind: List", "kind: Pod").encode(),
     "an alias between items": YAML_LIST.replace("{name: early}", "&a {name: a}")
     .replace("{name: late}", "*a")
     .encode(),
@@ -174,7 +188,7 @@ def as_if_long(monkeypatch):
 
     def shrink(size=128):
         monkeypatch.setattr(packed, "_MOST_PLAIN", 0)
-        for module in (packed, scan, text):
+        for module in (manifest_chunks, packed, scan, text):
             monkeypatch.setattr(module, "BLOCK_BYTES", size)
 
     return shrink
@@ -206,6 +220,30 @@ def test_each_form_gives_the_findings_of_a_short_input(gm, as_if_long, monkeypat
     monkeypatch.delattr("gen.commands.contents.read_manifests")  # it would hold all objects
     assert outcomes(gm, "-", stdin=FORMS[form]) == short
     assert "hunter2" not in str(short)
+
+
+def test_the_items_of_a_typed_list_take_its_kind_and_the_place_of_its_version(gm, as_if_long, monkeypatch):
+    stdin = f"{CLUSTER}---\n{TYPED_LIST}\n"
+    short = outcomes(gm, "-", stdin=stdin)
+    places = {each["object"]: (each["line"], each["column"]) for each in json.loads(short[1].err)}
+    assert places["Job job-0"] == (CLUSTER.count("\n") + 4, 17)
+    as_if_long()
+    monkeypatch.delattr("gen.commands.contents.read_manifests")
+    assert outcomes(gm, "-", stdin=stdin) == short
+
+
+def test_json_objects_are_cut_after_a_long_first_one(as_if_long, tmp_path):
+    (path := tmp_path / "in.json").write_text(f"{json.dumps(WITH_ITEMS, indent=2)}\n{JSON_STREAM}")
+    as_if_long()
+    source = packed.Store().read(path, text.Budget.for_manifests())
+    assert len(manifest_chunks.chunks_of(source)) > len(OBJECTS) // 2
+
+
+@pytest.mark.parametrize("stdin", [CLUSTER, DEPLOYMENT % "web"], ids=["findings", "none"])
+def test_json_that_is_written_in_parts_is_one_array(gm, monkeypatch, stdin):
+    monkeypatch.setattr(diagnostics, "_RECORDS_AT_ONCE", 2)
+    written = gm("validate", "--diagnostics", "json", "-", stdin=stdin).err
+    assert written == json.dumps(json.loads(written), indent=2) + "\n"
 
 
 @pytest.mark.parametrize("form", ODD_FORMS)
