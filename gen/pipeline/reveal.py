@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from itertools import zip_longest
 
 from gen.config import Config, EnabledAddon
 from gen.config.secrecy import addon_texts, paths_below
@@ -71,7 +72,10 @@ def _needed_among(
 def _is_any_needed(
     references: list[SecretReference], cluster: Cluster, part: Part, reads: Reads | None, redraft: Redraft
 ) -> bool:
-    """Two stand-ins take the same branch of a test, so equal output does not show that a secret is unused."""
+    """Two stand-ins take the same branch of a test, so equal output does not show that a secret is unused.
+
+    For several references, yes only means that they must be tried in smaller groups.
+    """
     other = redraft(cluster.config.source, Secrets(varied=set(references)))
     if reads and reads(other.config) != reads(cluster.config):
         return True
@@ -79,12 +83,16 @@ def _is_any_needed(
     varied = cluster._replace(config=other.config, manifests=manifests, node_files=other.node_files)
     if list(_bearing_on(part, varied)) != list(_bearing_on(part, cluster)):
         return True
-    # A `$template` that reads the secret and gives the same text has tested it.
     made = zip(cluster.config.made_from, other.config.made_from, strict=False)
-    return any(
-        ours == theirs and [each.value for each in read] != [each.value for each in other_read]
-        for (ours, read), (theirs, other_read) in made
-    )
+    for (ours, read), (theirs, other_read) in made:
+        before, after = ([each.value for each in fields] for fields in (read, other_read))
+        # A `$template` that reads the secret and gives the same text has tested it.
+        if ours == theirs and before != after:
+            return True
+        # If it reads several, one can change its text and so hide the test of another.
+        if len(references) > 1 and sum(a != b for a, b in zip_longest(scalars(before), scalars(after))) > 1:
+            return True
+    return False
 
 
 def _bearing_on(part: Part, cluster: Cluster) -> Iterator[object]:

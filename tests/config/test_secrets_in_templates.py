@@ -41,6 +41,22 @@ def test_a_secret_that_is_only_tested_is_read(gm, monkeypatch, code, options):
     assert "mode=live" in gm("node-files", "config.yaml", "workers").out
 
 
+def test_a_tested_secret_is_read_though_another_changes_the_same_text(gm, monkeypatch):
+    """CoreDNS's address follows from the subnet, and does not show its size."""
+    config = """
+apiVersion: genmanifests/v1
+vars: {size: {$env: SIZE}, site: {$env: SITE}}
+cluster:
+  kubernetesVersion: v1.34.3
+  networking:
+    serviceSubnet: {$template: "10.{{ 100 if vars.site == 'east' else 96 }}.0.0/{{ vars.size | length }}"}
+addons: {coredns: {}}
+"""
+    monkeypatch.delenv("SIZE", raising=False)
+    monkeypatch.setenv("SITE", "east")
+    assert "clusterIP: 10.100.0.10\n" in gm("render", gm.write("config.yaml", config)).out
+
+
 def test_an_object_that_only_the_real_secret_brings_is_refused(gm, monkeypatch):
     addon(gm, "{% if options.key == 'sesame' %}\n" + MAP + "{% endif %}")
     monkeypatch.setenv("KEY", "sesame")
