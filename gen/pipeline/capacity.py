@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from gen.config.model import recall
+from gen.kube.copies import names_of
 from gen.kube.manifest import CAPACITY_ANNOTATIONS, POOL_LABEL, Manifest
 from gen.values.field import Field
 from gen.values.merge import updated
@@ -56,7 +57,8 @@ def _carrying(of_addon: list[Manifest]) -> list[Manifest]:
             status, own = node.body.get("status"), metadata.mapping.get("annotations")
             carried = {key: text for key, text in _annotations(Field(status)).items() if key in read}
             annotations = derived({**Field(own).mapping, **carried}, own)
-        pools.setdefault(metadata["labels"][POOL_LABEL].text, {})[node.identity.name] = carried
+        of_pool = pools.setdefault(metadata["labels"][POOL_LABEL].text, {})
+        of_pool.update(dict.fromkeys(names_of(node), carried))
         if carried and isinstance(own, dict | None):
             manifests[position] = node.with_body(updated(node.body, ("metadata", "annotations"), annotations))
     for position, key, text in texts:

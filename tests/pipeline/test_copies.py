@@ -29,6 +29,8 @@ def rendered(gm, text, *args, copied):
         "",
         "owner: platform\n",
         "addons: {fake-nodes: {controller: fake-kubelet}}\n",
+        "addons: {fake-nodes: {objects: [{apiVersion: v1, kind: Node, status: {capacity: {cpu: 64}},\n"
+        "  metadata: {name: big, labels: {genmanifests/fake: 'true', genmanifests/pool: a}}}]}}\n",
         "patches: [{target: {kind: Deployment}, merge: {metadata: {labels: {a: b}}}}]\n",
         "patches: [{target: {kind: Node, name: a-y-7}, merge: {status: {capacity: {cpu: '9'}}}}]\n",
         "patches: [{target: {labelSelector: kubernetes.io/hostname=b-2}, merge: {$patch: delete}}]\n",
@@ -59,3 +61,16 @@ def test_nodes_of_two_pools_with_one_name_are_refused(gm):
 def test_the_limit_on_objects_counts_each_node(gm, monkeypatch):
     monkeypatch.setattr("gen.files.limits.OBJECTS", 30)
     assert gm.finding("nodePools: {real: {}, a: {fake: true, count: 29}}")["rule"] == "limit-exceeded"
+
+
+def test_the_nearest_object_to_a_target_may_be_any_node(gm):
+    pools = "nodePools: {real: {}, simulated: {fake: true, count: 20}}\n"
+    found = gm.finding(pools + "patches: [{target: {kind: ConfigMap, name: simulated-17}, merge: {}}]")
+    assert found["hint"] == "the nearest object is Node simulated-17"
+
+
+@pytest.mark.parametrize("code", ["'\\ud800'", "'%c' | format(55296)", "'a\\udfff'"])
+def test_no_value_can_pass_for_the_place_of_a_node_s_name(gm, code):
+    text = f"vars:\n  half:\n    $template: |-\n      {{{{ {code} }}}}\n"
+    found = gm.finding(text + "nodePools: {a: {fake: true, count: 2, annotations: {x: {$from: vars.half}}}}")
+    assert (found["rule"], found["message"]) == ("template-error", "the text holds half a character")

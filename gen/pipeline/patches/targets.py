@@ -10,6 +10,7 @@ from typing import TypeVar
 from gen.config import Config
 from gen.diagnostics import Diagnostic, InputError, nearest
 from gen.diagnostics.rules import INVALID_VALUE, REQUIRED_FIELD, error
+from gen.kube.copies import expanded
 from gen.kube.manifest import Manifest
 from gen.kube.selectors import Requirement, parse_selector, selects
 from gen.kube.workloads import POD_PATHS
@@ -117,7 +118,7 @@ class Targets:
         if not (kind or addon) and target["labelSelector"]:
             return "a selector reads an object's own labels, not those of its pods"
         among = [each for at, each in enumerate(self._manifests) if not addon or addon in self._addons[at]]
-        if near := _nearest(kind, name, among):
+        if near := _nearest(kind, name, expanded(among)):
             return f"the nearest object is {near.identity}"
         return (
             f"{addon} renders no objects: if that is meant, set optional: true"

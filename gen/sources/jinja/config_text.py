@@ -1,5 +1,6 @@
 """`$template`: a text in a config, made from the config's other values."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from pathlib import Path as Folder
@@ -145,6 +146,9 @@ def templated(argument: Field, resolver: Resolver) -> str:
         names = [name for name in ("cluster", "pools", "vars") if name in argument.text]
         output = sandbox.run("", {name: variables.named(name) for name in names})
         text = str(fill_text(output, [_printed(value) for value in sandbox.values]))
+        # The writer takes one for the place of a fake Node's name. Those left out are an argument's bytes.
+        if re.search("[\ud800-\udc7f\udd00-\udfff]", text):
+            raise ValueError("the text holds half a character")
     except (InputError, RecursionError):
         raise
     except Exception as error:  # a template can make any operation fail
