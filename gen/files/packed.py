@@ -83,6 +83,7 @@ class PackedSource(Source):
 
     def __init__(self, name: str, store: Store, pieces: tuple[Piece, ...]) -> None:
         self.name, self.store, self.pieces = name, store, pieces
+        self._found: dict[str, bool] = {}
 
     @property
     def text(self) -> str:  # type: ignore[override]
@@ -98,6 +99,12 @@ class PackedSource(Source):
 
     def parts(self) -> Iterator[str]:
         return map(self.store.text, self.pieces)
+
+    def has(self, pattern: str) -> bool:
+        """A search unpacks all of it, and each large CRD asks the same."""
+        if pattern not in self._found:
+            self._found[pattern] = super().has(pattern)
+        return self._found[pattern]
 
     def line(self, number: int) -> str:
         if number < 1:

@@ -108,14 +108,15 @@ def _items_of(source: PackedSource, pieces: Sequence[Piece]) -> list[Chunk]:
     if not is_list or whole.get("items") or "items" not in before:
         raise NotSeparableError
     heading: tuple[tuple[str, str], ...] = ()
-    if kind != "List":
+    if (whole.get("apiVersion"), kind) != ("v1", "List"):
         # A finding may point at the List's API version, whose line is known only above the items.
         if not isinstance(version := before.get("apiVersion"), str):
             raise NotSeparableError
         heading = ("apiVersion", version), ("kind", str(kind))
-    if around[1] and not all(source.store.text(each).endswith(",\n") for each in (first, *middle)):
-        raise NotSeparableError
     first = first._replace(first_line=first.first_line + line_breaks(head), start=first.start + len(head))
+    for text in map(source.store.text, (first, *middle)) if indent else ():
+        if not text.endswith(",\n") or f"\n{indent}]" in text:  # what follows is another key's
+            raise NotSeparableError
     last = last._replace(end=last.start + end.start())
     return [
         Chunk(source, piece, around, is_guessed=True, heading=heading) for piece in (first, *middle, last)

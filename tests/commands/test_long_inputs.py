@@ -173,6 +173,10 @@ ODD_FORMS = {
         {"kind": "JobList", "items": WITHOUT_KINDS, "apiVersion": "batch/v2"}, indent=2
     ).encode(),
     "items of what is no List": YAML_LIST.replace("kind: List", "kind: Pod").encode(),
+    "objects after the items": json.dumps(
+        {"apiVersion": "v1", "kind": "List", "items": OBJECTS[:7], "removed": OBJECTS[7:]}, indent=2
+    ).encode(),
+    "another tool's List": YAML_LIST.replace("v1\nitems", "backstage.io/v1\nitems").encode(),
     "an alias between items": YAML_LIST.replace("{name: early}", "&a {name: a}")
     .replace("{name: late}", "*a")
     .encode(),
@@ -237,6 +241,15 @@ def test_json_objects_are_cut_after_a_long_first_one(as_if_long, tmp_path):
     as_if_long()
     source = packed.Store().read(path, text.Budget.for_manifests())
     assert len(manifest_chunks.chunks_of(source)) > len(OBJECTS) // 2
+
+
+def test_a_long_file_is_searched_once_for_a_pattern(as_if_long, monkeypatch, tmp_path):
+    (path := tmp_path / "in.yaml").write_bytes(FORMS["documents"])
+    as_if_long()
+    source = packed.Store().read(path, text.Budget.for_manifests())
+    assert (source.has("Gadget"), source.has("Gizmo")) == (True, False)
+    monkeypatch.delattr(packed.Store, "text")
+    assert (source.has("Gadget"), source.has("Gizmo")) == (True, False)
 
 
 @pytest.mark.parametrize("stdin", [CLUSTER, DEPLOYMENT % "web"], ids=["findings", "none"])
