@@ -46,6 +46,9 @@ def read_layers(source: Source, budget: Budget, memo: "Memo | None" = None) -> d
                 message = f"extends: layers are nested deeper than the limit of {limits.NESTING}"
                 raise refusal(LIMIT_EXCEEDED, message, named_at)
             if below not in layers:
+                # A load with a memo is a trial, which must leave a pipe for the load that follows it.
+                if memo and not os.path.isfile(path):  # noqa: PTH113 - unlike pathlib's, it never raises
+                    raise InputError([])
                 visit(read_source(path, budget, named_at), chain)
         layers[identity] = derived({key: value for key, value in layer.items() if key != "extends"}, layer)
 

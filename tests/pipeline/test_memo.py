@@ -1,6 +1,7 @@
 """A fleet gives what its clusters give one by one."""
 
 import json
+import os
 import random
 import re
 import subprocess
@@ -258,6 +259,22 @@ def test_a_file_that_a_template_reads_is_read_for_each_cluster(gm):
     for limit in (771, 772, 773):
         gm.write("policy.yaml", policy(limit))
         assert f"PerNode: {limit}" in str([each.body for each in pipeline.render(config).manifests])
+
+
+@pytest.mark.parametrize("change", [WARNED, MISTYPED, holding("Secret", "typed-secret")], ids=json.dumps)
+def test_a_layer_that_is_a_pipe_is_read_once(gm, change):
+    def last_of(*earlier):
+        reading, writing = os.pipe()
+        os.write(writing, json.dumps(change).encode())
+        os.close(writing)
+        config = {"apiVersion": "genmanifests/v1", "extends": [str(first), f"/dev/fd/{reading}"]}
+        configs = [*earlier, gm.write("piped.json", json.dumps(config))]
+        with os.fdopen(reading):
+            text, _, output = outcomes([Pipeline()] * len(configs), configs)[-1]
+        return text.replace(f"/dev/fd/{reading}", "pipe"), output
+
+    [first] = fleet_of(gm, [[]])
+    assert last_of(first) == last_of()
 
 
 def test_only_what_differs_is_checked_again(gm, monkeypatch):
