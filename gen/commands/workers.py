@@ -70,7 +70,8 @@ def _from_workers(work: Callable[[int], _Result], total: int, count: int) -> Gen
                         asked += 1
                     if index in ready:
                         break
-                    for key, _ in selector.select():
+                    # A Ctrl-C that comes just before the wait does not end it.
+                    for key, _ in selector.select(timeout=1):
                         answered, ready[answered] = pickle.load(key.data.answers)
                         idle.append(key.data)
                 yield ready.pop(index)

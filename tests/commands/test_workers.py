@@ -107,7 +107,8 @@ def test_ctrl_c_ends_the_workers_once_they_have_cleaned_up(send):
         def work(n):
             try:
                 os.write(1, b"busy\\n")
-                time.sleep(60)
+                for _ in range(600):  # a signal that comes just before a sleep does not end it
+                    time.sleep(0.1)
             finally:
                 os.write(1, b"clean\\n")
         try:

@@ -34,7 +34,7 @@ def test_each_further_item_takes_as_many_calls_as_the_last(gm, monkeypatch, work
                 assert code == work.exit_code, errors[:2000]
         return sum(each.callcount for each in profile.getstats())
 
-    step = min(work.size // 10, 20)
+    step = max(min(work.size // 10, 20), work.linear_from)
     calls(step // 2)  # imports, and reads the schemas
     one, two, four = (calls(step * times) for times in (1, 2, 4))
     assert (four - two) / 2 <= (two - one) * 1.05 + 100

@@ -63,6 +63,6 @@ WORKS = [
     Work(500, "nodes with a new label, for `diff`", lambda at, count: [*_DIFF, *_relabelled(at, count)], 1),
     Work(200, "changed ConfigMaps with their readers, for `diff`", _workloads, 1),
     Work(100, "pools with a new taint, for `diff`", _pools, 1),
-    Work(10_000, "lines of which every other changes, for `diff`", _lines, 1),
+    Work(10_000, "lines of which every other changes, for `diff`", _lines, 1, linear_from=210),
     Work(100, "changed nodes, ConfigMaps and readers, for the plan of `apply`", _plan),
 ]

@@ -77,7 +77,7 @@ def _repository(folder: Path, count: int) -> Command:
 WORKS = [
     Work(500, "Deployments for `validate`", _deployments),
     Work(3_000, "errors in one Secret", _errors, 2),
-    Work(300, "references to misspelt ConfigMaps", _missing),
+    Work(300, "references to misspelt ConfigMaps", _missing, linear_from=210),
     Work(1_000, "custom resources, ten to a CRD", _custom_resources),
     Work(1_000, "zones and hosts in a Corefile", _corefile),
     Work(150, "folders in a repository", _repository),

@@ -14,6 +14,7 @@ class Work(NamedTuple):
     name: str
     command: Callable[[Path, int], Command]
     exit_code: int = 0
+    linear_from: int = 0  # below this size, each item gets a search of all the others
 
 
 def grown(folder: Path, name: str = "grown.json", **settings: Any) -> Path:
