@@ -199,10 +199,6 @@ def as_record(found: Diagnostic) -> dict[str, Any]:
     }
 
 
-def as_json(diagnostics: Sequence[Diagnostic]) -> str:
-    return "".join(json_parts(diagnostics))
-
-
 def json_parts(diagnostics: Sequence[Diagnostic]) -> Iterator[str]:
     """Some records at a time, since the encoder needs several times the size of what it writes."""
     for start in range(0, len(diagnostics), _RECORDS_AT_ONCE):

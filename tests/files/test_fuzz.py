@@ -42,8 +42,8 @@ def refusing():
     try:
         yield
     except InputError as error:
-        for style in (report.as_text, report.as_json, report.as_github):
-            style(error.diagnostics).encode()
+        for style in (report.as_text, report.json_parts, report.as_github):
+            "".join(style(error.diagnostics)).encode()
 
 
 YAML = texts(

@@ -16,7 +16,7 @@ from gen.checks.objects import dispatch
 from gen.config import memo
 from gen.config.memo import Memo
 from gen.diagnostics import InputError, Origin, Secrets, Source
-from gen.output.diagnostics import as_json, as_text
+from gen.output.diagnostics import as_text, json_parts
 from gen.output.tree import cluster_tree
 from gen.pipeline import objects
 from gen.pipeline.applying import apply_advice
@@ -175,7 +175,7 @@ def outcomes(pipelines, configs):
             results.append(
                 (cluster.warnings, (tree, apply_advice(cluster.manifests, "-", cluster.config.memo)))
             )
-    return [(as_text(found), as_json(found), output) for found, output in results]
+    return [(as_text(found), list(json_parts(found)), output) for found, output in results]
 
 
 def same_together_and_alone(configs):

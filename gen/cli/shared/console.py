@@ -131,7 +131,8 @@ class Console:
         unique = {(found.rule.id, str(found.origin), report.headline(found)): found for found in self._found}
         found = report.in_file_order(unique.values())
         if self._style == "json":
-            _tell(report.as_json(found))
+            for part in report.json_parts(found):
+                _tell(part)
         elif self._style == "sarif":
             from gen.output.sarif import as_sarif
 
