@@ -113,6 +113,7 @@ def test_what_starts_and_fails_queries_is_a_warning(gm):
     [
         ("template IN A {\n match ^a[.]\n }", "dns-no-fallthrough", "does not match"),
         ("forward 192.0.2.1 192.0.2.2", "ignored-setting", "put a . before it"),
+        ("prometheus :91530", "ignored-setting", "cannot listen"),
         ("cache 30s", "ignored-setting", "without a unit"),
         ("autopath @kubernetes", "ignored-setting", "pods verified"),
         ("hosts {\n a.example 192.0.2.1\n fallthrough\n }", "ignored-setting", "the address first"),
@@ -125,6 +126,11 @@ def test_what_starts_and_does_not_do_what_it_seems_to_is_a_warning(gm, lines, ru
     found = gm.finding(config(lines))
     assert (found["rule"], found["severity"]) == (rule, "warning")
     assert words in f"{found['message']} {found['hint']}"
+
+
+def test_a_host_name_is_no_interface(gm):
+    assert verdicts(gm, config("bind localhost")) == [("dns-invalid-setting", "warning")]
+    assert verdicts(gm, config("bind lo eth0 fe80::a")) == []
 
 
 def test_a_block_must_listen_where_the_service_sends_queries(gm):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from gen.checks.corefile.values import is_address
 from gen.diagnostics import quote
 from gen.kube.corefile import Directive, Server, Token
 from gen.kube.networks import is_ip
@@ -31,6 +32,9 @@ def _arguments(plugin: Directive, server: Server) -> Iterator[_Idle]:
     elif name == "cache" and len(plugin.arguments) == 1 and re.fullmatch(r"(\d+[smh])+", first.text):
         message = f"cache takes {quote(first.text)} for a zone, and caches nothing else"
         yield first, message, "write a number of seconds, without a unit"
+    elif name in ("ready", "prometheus") and ":" in first.text and not is_address(first.text):
+        if not first.is_variable:
+            yield first, f"{name} cannot listen there, and CoreDNS runs without it", "use a port up to 65535"
     elif name == "autopath" and last.text == "@kubernetes":
         for kubernetes in server.plugins("kubernetes"):
             if not any(word.text == "verified" or word.is_variable for word in kubernetes.words):

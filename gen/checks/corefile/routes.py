@@ -1,10 +1,11 @@
 """Where a Corefile sends queries: to which server block, and on to which upstream."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from gen.checks.corefile.plugins import report_at
+from gen.checks.corefile.plugins import DNS_INVALID_SETTING, report_at
 from gen.diagnostics import Diagnostic
 from gen.diagnostics.rules import DUPLICATE_ENTRY, error, warning
 from gen.kube.corefile import Corefile, Server, Zone, is_within, parse_zone, zone_name
@@ -86,6 +87,7 @@ class Served(_Surroundings):
 def check_routes(served: Served) -> Iterator[Diagnostic]:
     yield from _bound_loops(served)
     yield from _bound_twice(served)
+    yield from _bound_names(served)
     seen: set[Zone] = set()
     for server in served.corefile.servers:
         if server.plugins("bind", "view"):  # it gets only some of its zones' queries
@@ -158,6 +160,16 @@ def _bound_twice(served: Served) -> Iterator[Diagnostic]:
                     yield report_at(served.text, key, DUPLICATE_ENTRY, message, "keep one of the two")
                     break
                 taken.add(address)
+
+
+def _bound_names(served: Served) -> Iterator[Diagnostic]:
+    """A pod's own interfaces are lo and numbered ones. A warning, as a sidecar may add any other."""
+    for server in served.corefile.servers if not served.on_host_network else ():
+        for word in (word for plugin in server.plugins("bind") for word in plugin.arguments):
+            if word.text != "lo" and re.fullmatch(r"[A-Za-z][A-Za-z._-]{0,14}", word.text):
+                message = f"CoreDNS exits unless its pod has an interface named {word.text}"
+                hint = "bind takes addresses and interfaces, but no host names"
+                yield report_at(served.text, word, DNS_INVALID_SETTING.as_warning(), message, hint)
 
 
 def _bound_loops(served: Served) -> Iterator[Diagnostic]:

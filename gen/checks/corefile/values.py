@@ -29,7 +29,7 @@ def _lasts(text: str, least: float, most: float = float("inf")) -> bool:
         return False
 
 
-def _is_address(text: str) -> bool:
+def is_address(text: str) -> bool:
     """Go also takes a service's name for the port, but the image has no list of those."""
     match = _HOST_AND_PORT.fullmatch(text)
     return match is not None and (match[3] in ("", "http", "https") or _within(match[3], "0", "65535"))
@@ -88,7 +88,7 @@ def is_zone(text: str) -> bool:
 
 
 _KINDS: dict[str, tuple[str, Callable[[str], object]]] = {
-    "ADDRESS": ("an address such as :8080", _is_address),
+    "ADDRESS": ("an address such as :8080", is_address),
     "CAPTURE": ("a regular expression with a group", lambda text: "(" in text and _is_pattern(text)),
     "CLASS": ("a class such as IN or ANY", re.compile("IN|CS|CH|HS|NONE|ANY").fullmatch),
     "CODE": ("a response code such as NXDOMAIN", re.compile(_CODES).fullmatch),
@@ -101,6 +101,7 @@ _KINDS: dict[str, tuple[str, Callable[[str], object]]] = {
     ),
     "INTERVAL": ("a duration of 2s or more", lambda text: _lasts(text, 2)),
     "JITTER": ("a duration of 1s or more", lambda text: _lasts(text, 1)),
+    "LISTENER": ("an address such as :8080", _HOST_AND_PORT.fullmatch),  # that may fail to listen
     "NETWORK": ("an IP address or a CIDR", _is_network),
     "PATTERN": ("a regular expression", _is_pattern),
     "PEER": ("an IP address", lambda text: is_ip(_host(text))),
