@@ -125,7 +125,12 @@ _ERRORS = {
 _READY = {"monitor": "until-ready|continuously", "* -1.14.4": ";"}
 _ACL = dict.fromkeys(("allow", "block", "filter 1.8.2-", "drop 1.10.1-"), ANY)
 _ZONE_FILES = {"reload": "DURATION [WORD...]", "upstream": ANY, "transfer -1.8.0": ANY}
-_FILE = {**_ZONE_FILES, "fallthrough 1.12.2-": ANY, "reload_by_mtime 1.14.4-": ";"}
+_FILE = {
+    **_ZONE_FILES,
+    "reload": "PERIOD [WORD...]",
+    "fallthrough 1.12.2-": ANY,
+    "reload_by_mtime 1.14.4-": ";",
+}
 _DNS64 = {"prefix": "PREFIX ;", "translate_all": ";", "allow_ipv4 1.8.7-": ";"}
 _DNSTAP = {
     **dict.fromkeys(("identity", "version", "extra 1.11.1-"), "WORD ;"),

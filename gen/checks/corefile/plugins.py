@@ -76,7 +76,8 @@ def _read(text: Field, build: Build) -> tuple[list[Diagnostic], list[NamedFile]]
     for server in corefile.servers:
         for key in server.keys:
             port = parse_zone(key.text).port
-            if not key.is_variable and not (is_zone(key.text) and int(port[:9]) <= 65535):
+            has_name = not key.text.rpartition("://")[2].startswith(":")
+            if not key.is_variable and not (has_name and is_zone(key.text) and int(port[:9]) <= 65535):
                 message = f"{quote(key.text)} is not a zone with an optional port"
                 problems.append(
                     report_at(text, key, DNS_INVALID_SETTING, message, "write it like example.com:53")

@@ -113,8 +113,8 @@ class Reading:
     def _whole(self, start: Token, arguments: list[Token], options: list[str]) -> None:
         if self._name == "forward" and len(arguments) - 1 > MOST_UPSTREAMS:
             raise Refused(start, f"forward takes at most {MOST_UPSTREAMS} servers")
-        if self._name == "forward" and all(word.text == "." for word in arguments[1:]):
-            raise Refused(start, "forward names no server")
+        if self._name in ("forward", "grpc") and all(word.text == "." for word in arguments[1:]):
+            raise Refused(start, f"{self._name} names no server")
         if (
             self._name == "trace"
             and arguments[1:]
