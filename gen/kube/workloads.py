@@ -29,19 +29,17 @@ def containers(pod_spec: Field) -> list[Field]:
 
 def data_references(pod_spec: Field) -> Iterator[tuple[str, Field, Field]]:
     """Each ConfigMap and Secret that a pod reads: its kind, the field with its name, and the reference."""
-    references = []
+    holders = []  # each with its key for a ConfigMap, that for a Secret, and that for the Secret's name
     for volume in pod_spec.each("volumes"):
-        references.append(("ConfigMap", "name", volume["configMap"]))
-        references.append(("Secret", "secretName", volume["secret"]))
-        for source in volume["projected"].each("sources"):
-            references += [("ConfigMap", "name", source["configMap"]), ("Secret", "name", source["secret"])]
+        holders.append((volume, "configMap", "secret", "secretName"))
+        if volume.get("projected"):
+            holders += [(each, "configMap", "secret", "name") for each in volume["projected"].each("sources")]
     for container in containers(pod_spec):
         for source in container.each("envFrom"):
-            references += [
-                ("ConfigMap", "name", source["configMapRef"]),
-                ("Secret", "name", source["secretRef"]),
-            ]
+            holders.append((source, "configMapRef", "secretRef", "name"))
         for source in container.set_in_each("env", "valueFrom"):
-            references.append(("ConfigMap", "name", source["configMapKeyRef"]))
-            references.append(("Secret", "name", source["secretKeyRef"]))
-    return ((kind, reference[key], reference) for kind, key, reference in references if reference[key].text)
+            holders.append((source, "configMapKeyRef", "secretKeyRef", "name"))
+    for holder, config_map, secret, secret_name in holders:
+        for kind, key, name in (("ConfigMap", config_map, "name"), ("Secret", secret, secret_name)):
+            if holder.get(key) and (reference := holder[key])[name].text:
+                yield kind, reference[name], reference

@@ -61,7 +61,7 @@ def _locked(folder: Path) -> Iterator[None]:
 
 def _carry_out(plan: Plan, root: Path) -> None:
     for leftover in filter(os.path.lexists, map(_temporary, plan.paths)):
-        leftover.unlink()
+        os.unlink(leftover)
     for old, new in plan.respellings:
         old.rename(new)
     # A fleet's index names a cluster before its folder is made, or a kill would leave that folder for good.
@@ -74,7 +74,8 @@ def _carry_out(plan: Plan, root: Path) -> None:
     for change in plan.files:
         if change.new is None:
             change.path.unlink()
-    _remove_empty({path.parent for path in plan.paths}, root)
+    in_use = {os.path.dirname(change.path) for change in plan.files if change.new is not None}
+    _remove_empty({Path(each) for each in {*map(os.path.dirname, plan.paths)} - in_use}, root)
     claimed = {change.path: change.new for change in plan.claims}
     for change in plan.indexes:
         if change.new is None:
@@ -84,30 +85,30 @@ def _carry_out(plan: Plan, root: Path) -> None:
             _replace([change])
 
 
-def _temporary(path: Path) -> Path:
-    return path.with_name(path.name + _TEMPORARY)
+def _temporary(path: Path) -> str:
+    return f"{path}{_TEMPORARY}"
 
 
 def _replace(changes: list[Change], modes: Mapping[Path, int] = {}) -> None:
     """All are written before any is put in place, so a full disk leaves the old files as they were."""
-    staged: dict[Path, Path] = {}
+    staged: dict[Path, str] = {}
     try:
-        for folder in dict.fromkeys(change.path.parent for change in changes):
-            os.makedirs(folder, exist_ok=True)  # noqa: PTH103 - Path.mkdir tries each level twice
+        for folder in dict.fromkeys(os.path.dirname(change.path) for change in changes):
+            os.makedirs(folder or ".", exist_ok=True)
         for path, old, new in changes:
             temporary = staged[path] = _temporary(path)
             _create(temporary, new or b"", PRIVATE_MODE if path in modes else 0o666)
             if old is not None and path not in modes:
-                temporary.chmod(path.stat().st_mode)
+                os.chmod(temporary, path.stat().st_mode)
         for path, temporary in staged.items():
-            temporary.replace(path)
+            os.replace(temporary, path)
         staged = {}
     finally:
         for temporary in staged.values():
-            temporary.unlink(missing_ok=True)
+            Path(temporary).unlink(missing_ok=True)
 
 
-def _create(path: Path, content: bytes, mode: int) -> None:
+def _create(path: str, content: bytes, mode: int) -> None:
     try:
         with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
             stream.write(content)

@@ -104,11 +104,14 @@ def fake_node(pool: Pool, node: Field) -> Nodes:
     return Nodes(pool, labels, own, [])
 
 
+_YES = Verdict(Fit.YES)
+
+
 def place(workload: Manifest, pod_spec: Field, nodes: Nodes) -> Verdict:
-    selected = min(_selector_verdicts(pod_spec, nodes), key=_fit, default=Verdict(Fit.YES))
+    selected = min(_selector_verdicts(pod_spec, nodes), key=_fit, default=_YES)
     if selected.fit is Fit.NO:
         return selected
-    tolerations: list[dict[str, Any]] = [toleration.mapping for toleration in pod_spec["tolerations"]]
+    tolerations: list[dict[str, Any]] = [toleration.mapping for toleration in pod_spec.each("tolerations")]
     tolerations += _DAEMON_TOLERATIONS if workload.kind == "DaemonSet" else []
 
     def barring(candidates: list[Taint]) -> Taint | None:
@@ -129,7 +132,7 @@ def _fit(verdict: Verdict) -> Fit:
 def _selector_verdicts(pod_spec: Field, nodes: Nodes) -> Iterator[Verdict]:
     def judged(what: str, requirement: Requirement, field: Field) -> Verdict:
         fit = nodes.has(requirement)
-        return Verdict(fit) if fit is Fit.YES else Verdict(fit, f"{what} {requirement}", selector=field)
+        return _YES if fit is Fit.YES else Verdict(fit, f"{what} {requirement}", selector=field)
 
     def of_term(term: Field) -> Verdict:
         pairs = zip(requirements_of(term.mapping), filter(None, term["matchExpressions"]), strict=True)
@@ -139,12 +142,12 @@ def _selector_verdicts(pod_spec: Field, nodes: Nodes) -> Iterator[Verdict]:
         ]
         return min(verdicts, key=_fit, default=Verdict(Fit.NO, "an empty affinity term", selector=term))
 
-    if pod_spec["nodeName"]:
+    if pod_spec.get("nodeName"):
         yield Verdict(Fit.MAYBE, f"nodeName {pod_spec['nodeName'].text}", selector=pod_spec["nodeName"])
     for key, value in pod_spec["nodeSelector"].items():
         yield judged("nodeSelector", Requirement(key, "In", (value.text,)), value)
-    if terms := pod_spec.at(*REQUIRED_NODE_TERMS):
-        yield max(map(of_term, terms), key=_fit)
+    if pod_spec.get(*REQUIRED_NODE_TERMS):
+        yield max(map(of_term, pod_spec.at(*REQUIRED_NODE_TERMS)), key=_fit)
 
 
 class Row:

@@ -8,28 +8,41 @@ from gen.kube.workloads import containers, data_references
 from gen.values.field import Field
 
 
-class Mention(NamedTuple):
-    """A name and its place. Unlike a field, it does not keep its object in memory."""
-
-    text: str
+class _Place(NamedTuple):
     origin: Origin | None
     path: str
     is_secret: bool
 
+
+class Mention:
+    """A name and its place. Once it is pickled, it no longer keeps its object in memory."""
+
+    __slots__ = ("_at", "text")
+
+    def __init__(self, text: str, at: Field | _Place) -> None:
+        self.text, self._at = text, at
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Mention, (self.text, _Place(self.origin, self._at.path, self._at.is_secret))
+
     @classmethod
     def of(cls, field: Field) -> "Mention":
-        return cls(str(field.text), field.origin, field.path, field.is_secret)
+        return cls(str(field.text), field)
+
+    @property
+    def origin(self) -> Origin | None:
+        return self._at.origin
 
     @property
     def quoted(self) -> str:
-        return "the value" if self.is_secret else quote(self.text)
+        return "the value" if self._at.is_secret else quote(self.text)
 
     def report(self, holder: Manifest, rule: Rule, message: str, hint: str, *notes: Note) -> Diagnostic:
-        subject = str(holder.identity)
-        return Diagnostic(rule, message, self.origin, hint, self.path, subject, notes, self.is_secret)
+        at, subject = self._at, str(holder.identity)
+        return Diagnostic(rule, message, at.origin, hint, at.path, subject, notes, at.is_secret)
 
     def note(self, holder: Manifest, text: str) -> Note:
-        return Note(None if self.is_secret else self.origin, text, str(holder.identity))
+        return Note(None if self._at.is_secret else self.origin, text, str(holder.identity))
 
 
 class Need(NamedTuple):
@@ -72,15 +85,15 @@ def _labels(labels: Field) -> tuple[tuple[str, str], ...]:
 
 def _pod_links(own: Mention, pod: Field) -> Links:
     spec, needs, config_maps = pod["spec"], [], []
-    if name := spec["serviceAccountName"] or spec["serviceAccount"]:
-        needs.append(Need("ServiceAccount", Mention.of(name)))
-    if name := spec["priorityClassName"]:
-        needs.append(Need("PriorityClass", Mention.of(name)))
+    if spec.get("serviceAccountName") or spec.get("serviceAccount"):
+        needs.append(Need("ServiceAccount", Mention.of(spec["serviceAccountName"] or spec["serviceAccount"])))
+    if spec.get("priorityClassName"):
+        needs.append(Need("PriorityClass", Mention.of(spec["priorityClassName"])))
     for kind, name, reference in data_references(spec):
         if kind == "ConfigMap":  # Secrets are mostly kept apart from manifests
             config_maps.append(str(name.text))
             if not reference["optional"]:
                 keys = (reference["key"], *(item["key"] for item in reference["items"]))
                 needs.append(Need(kind, Mention.of(name), tuple([Mention.of(key) for key in keys if key])))
-    ports = tuple([str(port["name"].text) for each in containers(spec) for port in each["ports"]])
+    ports = tuple([str(port["name"].text) for each in containers(spec) for port in each.each("ports")])
     return Links(own, tuple(needs), _labels(pod["metadata"]["labels"]), ports, tuple(config_maps))

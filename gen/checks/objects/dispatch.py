@@ -168,9 +168,9 @@ class ObjectChecker:
 
 def _applied_size(manifest: Manifest) -> int:
     """The annotations' bytes once kubectl has added its copy of the object, as Go writes JSON."""
-    annotations = manifest.field["metadata"]["annotations"]
-    own = {key: value.text for key, value in annotations.items() if key != LAST_APPLIED}
-    copy = _encode({**manifest.body, "metadata": {**manifest.field["metadata"].mapping, "annotations": own}})
+    metadata = Field(manifest.body.get("metadata"))
+    own = {key: value.text for key, value in metadata["annotations"].items() if key != LAST_APPLIED}
+    copy = _encode({**manifest.body, "metadata": {**metadata.mapping, "annotations": own}})
     escapes = 5 * sum(map(copy.count, "<>&"))
     return escapes + sum(map(byte_length, (LAST_APPLIED, copy, "\n", *own, *own.values())))
 
