@@ -6,7 +6,7 @@ from sys import intern
 from typing import NamedTuple
 
 from gen.checks.cluster.links import links_of
-from gen.checks.objects.dispatch import ObjectChecker
+from gen.checks.objects.dispatch import ObjectChecker, is_short_text
 from gen.commands.batches import Batch, Digest, Rereader, read_objects
 from gen.commands.stored import Stored, definitions_in, kind_defined_by, possible_concerns
 from gen.commands.workers import in_order
@@ -20,6 +20,7 @@ from gen.kube.manifest import Manifest
 from gen.kube.versions import Version
 from gen.sources.manifest_chunks import Chunk, NotSeparableError, chunks_of
 from gen.sources.manifests import too_many_objects
+from gen.values.origins import origin_of
 
 _BYTES_PER_SECOND = 2 * limits.MIB
 _MOST_CRD_BYTES = 2 * limits.MIB  # of those that one process holds parsed
@@ -154,16 +155,16 @@ class _Checks:
             names, problems, excerpt, is_last, is_separable = [], list[Diagnostic](), Excerpt(), False, True
             try:
                 for document, (excerpt.first_line, excerpt.text) in enumerate(chunk.documents()):
-                    possible = possible_concerns(excerpt.text)
+                    possible, is_short = possible_concerns(excerpt.text), is_short_text(excerpt.text)
                     for item, each in enumerate(read_objects(chunk, excerpt, problems)):
-                        if (found := self._check(each, chunk.source)) != []:
+                        if (found := self._check(each, chunk.source, is_short)) != []:
                             findings[len(digests)] = found
                         if each.group_kind == CRD:
                             group, kind = kind_defined_by(each)
                             crds[len(digests)] = (str(group), str(kind)), len(excerpt.text)
                         names.append(tuple(map(str, (each.api_version, *each.identity[1:]))))
                         concerns.append(sum([bit for concern, bit in possible if concern(each)]))
-                        digests.append(Digest(number, document, item, each.field.origin, links_of(each)))
+                        digests.append(Digest(number, document, item, origin_of(each.body), links_of(each)))
             except NotSeparableError:
                 is_separable = False
             except InputError as error:
@@ -173,7 +174,7 @@ class _Checks:
             outcomes.append(_Outcome(names, problems, is_last, aliases))  # type: ignore[arg-type]
         return batch.pack(digests), batch.pack((outcomes, bytes(concerns), findings, crds))
 
-    def _check(self, manifest: Manifest, source: Source) -> list[Diagnostic] | None:
+    def _check(self, manifest: Manifest, source: Source, is_short: bool) -> list[Diagnostic] | None:
         """None puts it off."""
         if manifest.group_kind == CRD:
             return self._checker.check(manifest)
@@ -184,7 +185,7 @@ class _Checks:
                 self._room -= crd.batch.crds[crd.place][1]
             self._checker.define(crd, crd.findings if isinstance(crd, Stored) else None)
             del self._waiting[manifest.group_kind]
-        found = self._checker.check(manifest)
+        found = self._checker.check(manifest, is_short=is_short)
         # A place in another file, such as the CRD's, cannot be packed.
         places = [each.origin for each in found] + [note.origin for each in found for note in each.notes]
         return None if any(each and each.source is not source for each in places) else found

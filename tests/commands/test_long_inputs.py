@@ -297,6 +297,15 @@ def test_resources_wait_when_too_many_crds_are_held(gm, as_if_long, monkeypatch)
     assert outcomes(gm, "-", stdin=CLUSTER) == short
 
 
+@pytest.mark.parametrize(
+    "data", ["a: " + "<" * 50_000, f"a: &a {'x' * 9000}, " + ", ".join(f"b{n}: *a" for n in range(30))]
+)
+def test_an_object_that_outgrows_its_text_is_too_large(gm, as_if_long, data):
+    as_if_long()
+    stdin = f"apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: a}}\ndata: {{{data}}}\n"
+    assert [each["rule"] for each in gm.diagnostics("validate", "-", stdin=stdin)] == ["too-large-to-apply"]
+
+
 def test_references_are_judged_without_parsing_twice(gm, as_if_long, reads_again):
     _, service, web, _, *accounts = CLUSTER.split("---\n")[:6]
     as_if_long()

@@ -80,9 +80,10 @@ class ObjectChecker:
         """Frees a CRD that `define` was given."""
         del self._custom[kind]
 
-    def check(self, manifest: Manifest) -> list[Diagnostic]:
+    def check(self, manifest: Manifest, *, is_short: bool = False) -> list[Diagnostic]:
+        """`is_short` says that `is_short_text` holds for its document, so its size need not be worked out."""
         if manifest.group_kind != ("", "Node"):
-            return self._check(manifest)
+            return self._check(manifest, is_short)
         if self._model and is_valid_copy(manifest, self._model):
             return []
         problems = self._check(manifest)
@@ -90,7 +91,7 @@ class ObjectChecker:
             self._model = manifest
         return problems
 
-    def _check(self, manifest: Manifest) -> list[Diagnostic]:
+    def _check(self, manifest: Manifest, is_short: bool = False) -> list[Diagnostic]:
         kind = self._catalog.kind(manifest.api_version, manifest.kind)
         if kind and kind.exists:
             problems = list(self._built_in(manifest, kind))
@@ -102,7 +103,9 @@ class ObjectChecker:
             problems = list(_unknown_kind(manifest, kind, self._catalog))
             if problems[0].rule is NO_SCHEMA and manifest.field["metadata"].is_set:
                 problems += self._custom_metadata(manifest.field, None)
-        return problems if any(found.is_error for found in problems) else [*problems, *_size(manifest)]
+        if not (is_short or any(found.is_error for found in problems)):
+            problems += _size(manifest)
+        return problems
 
     def _has_crd(self, kind: tuple[str, str]) -> bool:
         if kind not in self._custom and kind in self._given:
@@ -173,6 +176,11 @@ def _applied_size(manifest: Manifest) -> int:
     copy = _encode({**manifest.body, "metadata": {**metadata.mapping, "annotations": own}})
     escapes = 5 * sum(map(copy.count, "<>&"))
     return escapes + sum(map(byte_length, (LAST_APPLIED, copy, "\n", *own, *own.values())))
+
+
+def is_short_text(document: str) -> bool:
+    """Whether no object in it can be too large. Without aliases, a character gives under 16 bytes of JSON."""
+    return len(document) < MOST_ANNOTATION_BYTES // 16 and not ("&" in document and "*" in document)
 
 
 def is_too_large(manifest: Manifest) -> bool:

@@ -34,6 +34,8 @@ def resolve(text: str) -> str | bool | int | float | None:
 def resolve_number(text: str) -> int | float | None:
     if text[:1] not in NUMBER_STARTS or len(text) > _LONGEST_NUMBER:
         return None
+    if len(text) < 19 and text[0] != "0" and text.isdigit() and text.isascii():  # the commonest
+        return int(text)
     if text[0] == "." and re.search(r"(?<![0-9])_|_(?![0-9])", text):
         return None
     digits = text.replace("_", "")
