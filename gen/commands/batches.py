@@ -51,8 +51,13 @@ class Batch:
 
     def pack(self, value: object) -> bytes:
         """A place in our files stays one in the same `Source`, in whichever process it is unpacked."""
-        packer = _Packer(stream := io.BytesIO(), pickle.HIGHEST_PROTOCOL)
-        packer.numbers = {chunk.source: number for number, chunk in enumerate(self.chunks)}
+        numbers: dict[Source, int] = {chunk.source: number for number, chunk in enumerate(self.chunks)}
+
+        def reduced(source: Source) -> Any:
+            return (_source, (numbers[source],)) if source in numbers else (Source, (source.name,))
+
+        packer = pickle.Pickler(stream := io.BytesIO(), pickle.HIGHEST_PROTOCOL)
+        packer.dispatch_table = dict.fromkeys((Source, *Source.__subclasses__()), reduced)
         packer.dump(value)
         return zlib.compress(stream.getvalue(), 1)
 
@@ -64,15 +69,6 @@ class Batch:
 
 def _source(number: int) -> Source:
     raise AssertionError(f"only its batch knows the source {number}")
-
-
-class _Packer(pickle.Pickler):
-    numbers: dict[Source, int]
-
-    def reducer_override(self, value: object) -> Any:
-        if isinstance(value, Source):
-            return (_source, (self.numbers[value],)) if value in self.numbers else (Source, (value.name,))
-        return NotImplemented
 
 
 class _Unpacker(pickle.Unpickler):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gen.checks.cluster.links import links_of
 from gen.checks.objects.dispatch import ObjectChecker, is_short_text
 from gen.commands.batches import Batch, Digest, Rereader, read_objects
-from gen.commands.stored import Stored, definitions_in, kind_defined_by, possible_concerns
+from gen.commands.stored import Stored, bits_of, definitions_in, kind_defined_by, possible_concerns
 from gen.commands.workers import in_order
 from gen.diagnostics import Diagnostic, InputError, Origin, Source
 from gen.files import limits
@@ -154,8 +154,11 @@ class _Checks:
         for number, chunk in enumerate(batch.chunks):
             names, problems, excerpt, is_last, is_separable = [], list[Diagnostic](), Excerpt(), False, True
             try:
-                for document, (excerpt.first_line, excerpt.text) in enumerate(chunk.documents()):
-                    possible, is_short = possible_concerns(excerpt.text), is_short_text(excerpt.text)
+                documents = chunk.documents()
+                in_chunk = possible_concerns("".join([text for _, text in documents]))
+                for document, (excerpt.first_line, excerpt.text) in enumerate(documents):
+                    possible = possible_concerns(excerpt.text, in_chunk)
+                    is_short = is_short_text(excerpt.text)
                     for item, each in enumerate(read_objects(chunk, excerpt, problems)):
                         if (found := self._check(each, chunk.source, is_short)) != []:
                             findings[len(digests)] = found
@@ -163,7 +166,7 @@ class _Checks:
                             group, kind = kind_defined_by(each)
                             crds[len(digests)] = (str(group), str(kind)), len(excerpt.text)
                         names.append(tuple(map(str, (each.api_version, *each.identity[1:]))))
-                        concerns.append(sum([bit for concern, bit in possible if concern(each)]))
+                        concerns.append(bits_of(possible, each))
                         digests.append(Digest(number, document, item, origin_of(each.body), links_of(each)))
             except NotSeparableError:
                 is_separable = False

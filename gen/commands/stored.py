@@ -61,14 +61,18 @@ class Stored(Manifest):
         return self.batch.findings.get(self.place, ())
 
 
-def possible_concerns(text: str) -> list[tuple[Concern, int]]:
-    """Those that the objects in a document may have, each with its bit."""
+def possible_concerns(text: str, among: Iterable[Concern] = _CONCERNS) -> list[Concern]:
+    """Those that the objects in one or more documents may have."""
     may_hide = "\\" in text or "!" in text  # an escape or a tag can spell any text
     return [
-        (concern, _BITS[concern])
-        for concern, signs in _CONCERNS.items()
-        if may_hide or not signs or any(map(text.__contains__, signs))
+        concern
+        for concern in among
+        if may_hide or not (signs := _CONCERNS[concern]) or any(map(text.__contains__, signs))
     ]
+
+
+def bits_of(possible: Iterable[Concern], manifest: Manifest) -> int:
+    return sum([_BITS[concern] for concern in possible if concern(manifest)])
 
 
 def concerns(concern: Concern, manifest: Manifest) -> bool:

@@ -9,7 +9,7 @@ from tools.bench.measure import Command, cost, median, ratio
 from tools.bench.table import Table
 from tools.testbed.programs import kubernetes
 
-_PAIRS = 5
+_PAIRS = 15
 _MOST_RATIO = 2.0
 _INPUT_MEBIBYTES = 100
 _MOST_MEBIBYTES = 200

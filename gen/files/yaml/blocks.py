@@ -6,7 +6,7 @@ this module reports no fault. A test holds its trees and their origins to the pa
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from gen.diagnostics import Origin, Source
@@ -39,6 +39,7 @@ _START = re.compile(f"---{_END}")
 _LITERAL = re.compile(r"\|(-?)\n( ++)([!-~][ -~]*+\n(?:\2[ -~]*+\n|\n)*)")
 _ITEM = re.compile(rf"(?:\w[\w./-]*+|{_QUOTED})", re.ASCII)
 _BRACKETS = re.compile(rf"(?:\{{\}}|\[(?:{_ITEM.pattern}(?:, ?{_ITEM.pattern}){{0,99}})?\])\n", re.ASCII)
+_MOST_AT_ONCE = 32 * 1024  # characters
 _LINES_BETWEEN_PROBES = 4099  # a prime, so that no document's length keeps in step with it
 _OTHER_BREAKS = "\r\x85\u2028\u2029"
 _NO_TEXTS = frozenset([*NULLS, *BOOLEANS, *NOT_FINITE])
@@ -60,8 +61,7 @@ def read_blocks(  # noqa: C901 - one long loop, since calls for each line would 
     awaiting: str | None = "document"  # its last key, if a block may follow that
     key: Any
     value: Any
-    for match in _LINE.finditer(text, start.end() if start else 0):
-        indent, dash, key, lone_dash, word, quoted, other = match.groups()
+    for indent, dash, key, lone_dash, word, quoted, other in _parts(text, start.end() if start else 0):
         line += 1
         if not line % _LINES_BETWEEN_PROBES:
             probe_memory()
@@ -69,7 +69,7 @@ def read_blocks(  # noqa: C901 - one long loop, since calls for each line would 
             if word or quoted or other:
                 return None
             continue
-        column, is_item = len(indent), dash is not None or lone_dash is not None
+        column, is_item = len(indent), dash != lone_dash  # at most one is not empty
 
         if awaiting is not None and (column > edge or (is_item and column == edge)):
             around.append((holder, edge, in_list))
@@ -112,7 +112,7 @@ def read_blocks(  # noqa: C901 - one long loop, since calls for each line would 
             if (lines := other.count("\n")) > _MOST:
                 return None
             if (value := _familiar(other, source, line, column)) is None:
-                entry = f"{' ' * edge}{key}: {other}" if key else match[0]
+                entry = f"{' ' * edge}{key}: {other}" if key else indent + lone_dash + other
                 if not (parsed := parse_entry(entry, line - 1, len(around))):
                     return None
                 [value] = parsed
@@ -126,6 +126,13 @@ def read_blocks(  # noqa: C901 - one long loop, since calls for each line would 
         else:
             holder.append(value)
     return document if isinstance(document := top.get("document"), dict) else None
+
+
+def _parts(text: str, start: int) -> Iterable[tuple[str, ...]]:
+    """Of each line. All at once is quicker, but would take too much memory for a long text."""
+    if len(text) < _MOST_AT_ONCE:
+        return _LINE.findall(text, start)
+    return (match.groups("") for match in _LINE.finditer(text, start))
 
 
 def _holder(is_list: bool, source: Source | None, line: int, column: int) -> Any:
