@@ -32,6 +32,7 @@ class Resolver:
     def __init__(self, tree: Layer, name: str, library: Library, kinds: Mapping[str, Kind]) -> None:
         self.lookup = Lookup(tree, name, library, self._expanded)
         self.made_from: MadeFrom = []
+        self.variables: Any = None  # what its templates share, once one has run
         self.steps = 0  # of all templates together
         self._tree = tree
         self._kinds: dict[str, Kind] = {"$from": _value_at_path, **kinds}

@@ -408,3 +408,16 @@ def test_a_chart_gets_a_referred_number_as_text_if_it_would_not_print_as_typed(g
 def test_a_misspelt_reference_is_not_taken_for_a_mapping(gm, text, meant):
     assert gm.finding(text)["hint"] == f'did you mean "{meant}"?'
     assert gm.findings("vars: {a: {$ref: b}}") == []
+
+
+def test_each_template_names_what_it_read_itself(gm):
+    text = """
+        vars:
+          first: {$template: "{{ vars.site }}{{ vars.other }}"}
+          inner: {$template: "{{ vars.other }}"}
+          site: "!"
+          other: a
+        nodePools: {w: {labels: {tier: {$template: "{{ vars.inner }}{{ vars.site }}"}}}}
+        """
+    notes = [each["message"] for each in gm.finding(text)["notes"]]
+    assert notes == ["the template reads vars.inner", "the template reads vars.site"]

@@ -77,23 +77,28 @@ class _Pending(Record):
 
 
 class _Variables:
-    """What one template sees. `read` gets the config's fields that it used."""
+    """What the templates of one config see. `read` gets the fields that the one now running has used."""
 
     def __init__(self, resolver: Resolver) -> None:
         self._lookup = resolver.lookup
         self.read: dict[Path, Field] = {}
-        self.at = cache(self._at)
+        self._known = cache(self._at)
 
-    def _at(self, path: Path) -> Any:
+    def at(self, path: Path) -> Any:
+        value, field = self._known(path)
+        if field is not None:
+            self.read[path] = field
+        return value
+
+    def _at(self, path: Path) -> tuple[Any, Field | None]:
         place = self._lookup.place(path)
         if isinstance(place.value, dict):
             entries = {key: partial(self.at, (*path, key)) for key in self._lookup.keys(path)}
             mapping = _Pending(entries | self._worked_out(path))
             mapping.origin, mapping.declared = origin_of(place.value), frozenset(self._lookup.declared(path))
-            return mapping
+            return mapping, None
         value = self._lookup.value(path)
-        self.read[path] = Field(value, place.parent, place.key)
-        return typed_vars(value, _switch)
+        return typed_vars(value, _switch), Field(value, place.parent, place.key)
 
     def _worked_out(self, path: Path) -> dict[str, Callable[[], Any]]:
         """The keys that an addon's templates get as well."""
@@ -134,7 +139,10 @@ def _switch(word: Unquoted) -> _Switch:
 
 
 def templated(argument: Field, resolver: Resolver) -> str:
-    variables = _Variables(resolver)
+    # With mappings of its own, each template would take time for all of `vars`.
+    variables = resolver.variables = resolver.variables or _Variables(resolver)
+    outer, read = variables.read, dict[Path, Field]()  # a value that it reads may be a template too
+    variables.read = read
     sandbox = Sandbox(Folder())
     sandbox.loader, sandbox.marks_lines, sandbox.steps = (
         DictLoader({"": str(argument.text)}),
@@ -153,8 +161,10 @@ def templated(argument: Field, resolver: Resolver) -> str:
         raise
     except Exception as error:  # a template can make any operation fail
         raise InputError([_failure(error, argument)]) from None
+    finally:
+        variables.read = outer
     resolver.steps = max(resolver.steps, sandbox.steps)
-    parts = list(variables.read.values())
+    parts = list(read.values())
     notes = [Note(origin_of(part.value), f"the template reads {part.path}") for part in parts]
     place = argument.origin
     text = located(text, place and Origin(Referred(place.source, *notes), *place[1:]))
