@@ -8,6 +8,7 @@ from tools.bench.measure import fresh_cost
 from tools.bench.table import Table
 
 _MOST_FACTOR = 20  # quadratic work gives 100
+_ROUNDS = 3
 _LEAST = 5  # the size that stands for start-up
 
 
@@ -15,10 +16,7 @@ def rows(table: Table, folder: Path) -> None:
     for number, work in enumerate(WORKS):
         if not table.wants(name := f"{work.size:,} {work.name}"):
             continue
-        start, usual, large = (
-            _seconds(work, count, folder / f"{number}-{count}", runs)
-            for count, runs in ((_LEAST, 3), (work.size, 3), (work.size * 10, 1))
-        )
+        start, usual, large = _seconds(work, folder / str(number))
         factor = (large - start) / max(usual - start, 0.01)
         table.add(
             {
@@ -32,7 +30,14 @@ def rows(table: Table, folder: Path) -> None:
         )
 
 
-def _seconds(work: Work, count: int, folder: Path, runs: int) -> float:
-    folder.mkdir()
-    command = work.command(folder, count)
-    return sorted(fresh_cost(command, folder, work.exit_code).seconds for _ in range(runs))[runs // 2]
+def _seconds(work: Work, folder: Path) -> list[float]:
+    """For each size the least of some rounds, as other work on the machine only adds to a time."""
+    commands = {}
+    for count in (_LEAST, work.size, work.size * 10):
+        (own := folder / str(count)).mkdir(parents=True)
+        commands[own] = work.command(own, count)
+    rounds = [
+        [fresh_cost(command, own, work.exit_code).seconds for own, command in commands.items()]
+        for _ in range(_ROUNDS)
+    ]
+    return [min(times) for times in zip(*rounds, strict=True)]

@@ -6,11 +6,13 @@ from tools.bench.growing.work import Work, address, config_map, grown, labelled_
 from tools.bench.inputs import GENMANIFESTS, RENDER, fleet, nodes
 from tools.bench.measure import Command
 
+_ANY_SIZE = {"ignore": ["too-large-to-apply"]}  # for a ConfigMap that names every item
+
 
 def _pools(folder: Path, count: int) -> Command:
     real = {"extendedResources": {"example.com/seat": 1}, "extendedResourcesVia": "status"}
     pools = {f"p{n}": real if n % 2 else {"fake": True} for n in range(count)}
-    return [*RENDER, grown(folder, nodePools=pools)]
+    return [*RENDER, grown(folder, nodePools=pools, checks=_ANY_SIZE)]
 
 
 def _daemon_sets(folder: Path, count: int) -> Command:
@@ -65,7 +67,7 @@ def _coredns(folder: Path, count: int) -> Command:
         "stubDomains": {f"z{n}.example.com": [address(n)] for n in range(count)},
         "hosts": {f"h.z{n}.example.com": address(n) for n in range(count)},
     }
-    return [*RENDER, grown(folder, addons={"coredns": coredns})]
+    return [*RENDER, grown(folder, addons={"coredns": coredns}, checks=_ANY_SIZE)]
 
 
 def _references(folder: Path, count: int) -> Command:
