@@ -17,7 +17,7 @@ def rows(table: Table, folder: Path) -> None:
         if not table.wants(name := f"{work.size:,} {work.name}"):
             continue
         start, usual, large = _seconds(work, folder / str(number))
-        factor = (large - start) / max(usual - start, 0.01)
+        factor = (large - start) / max(usual - start, start / 2)  # a smaller difference is lost in the noise
         table.add(
             {
                 "Work": name,
