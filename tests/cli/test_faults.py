@@ -180,7 +180,7 @@ def test_two_runs_at_once_leave_the_tree_of_one(gm):
 
 
 def test_a_run_holds_the_lock_while_it_writes(gm, tree, monkeypatch):
-    replace, locked = Path.replace, []
+    replace, locked = os.replace, []
 
     def probing(source, target):
         descriptor = os.open(tree, os.O_RDONLY)
@@ -190,7 +190,7 @@ def test_a_run_holds_the_lock_while_it_writes(gm, tree, monkeypatch):
         locked.append(target)
         return replace(source, target)
 
-    monkeypatch.setattr(Path, "replace", probing)
+    monkeypatch.setattr(os, "replace", probing)
     assert gm(*RENDER).code == 0
     assert locked
 

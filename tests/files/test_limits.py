@@ -193,8 +193,8 @@ def test_a_config_at_the_limit_renders(gm):
     assert "kind: DaemonSet" in capped("render", config).stdout
 
 
-def test_manifests_that_do_not_fit_in_memory(gm):
-    gm.write("in.yaml", f"---\n{CONFIG_MAP}data: [{'ab,' * 20}]\n" * 50_000)
+def test_an_object_that_does_not_fit_in_memory(gm):
+    gm.write("in.yaml", f"{CONFIG_MAP}data: [{'{a: b},' * 300_000}]\n")
     assert "not enough memory" in refusal("validate", "in.yaml", memory=128 * limits.MIB)
 
 
