@@ -63,6 +63,8 @@ def admin(worker):
         discovery = "/etc/kubernetes/kubeadm/discovery.conf"
         worker.write(discovery, first.run("cat", discovery))
         follow(worker, "kubeadm join")
+        # `kubeadm join` can return before the kubelet has registered its Node.
+        admin.cluster.kubectl("wait", f"node/{worker.name}", "--for=create", WAIT)
 
         admin.applied = admin.apply()
         lay_pod_network(admin.cluster, [first, worker])
