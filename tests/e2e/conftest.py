@@ -41,6 +41,8 @@ def admin(machine: Machine) -> Iterator[Admin]:
         admin.install_node_files(*admin.arguments())
         admin.cluster.init()
         machine.load_images(genmanifests("images", *admin.arguments()).split())
+        # A DaemonSet that is replaced while its controller is still starting can be left without a pod.
+        admin.running_pod("k8s-app=kube-proxy")
         yield admin
 
 
